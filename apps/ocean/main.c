@@ -27,19 +27,22 @@ static demo_orbit orbit_above(const ocean_settings *settings) {
     };
 }
 
-static demo_layout layout(const void *fields) {
+static demo_layout layout(const void *fields, demo_quality quality) {
+    (void)quality;
     const ocean_settings *settings = fields;
     const int size = (int)settings->size;
-    return (demo_layout){
+    return (demo_layout) {
+#if FERRY_WITH_CUDA
+        .cuda = &ocean_solver_cuda,
+#endif
+        .cpu = &ocean_solver_cpu,
         .channel = {.format = FERRY_FORMAT_R32F,
                     .width = size,
                     .height = size,
                     .layers = OCEAN_PLANES},
-        .frame_bytes = ocean_frame_bytes(settings),
-        .painter_bytes = ocean_painter_bytes(settings),
+        .frame_bytes = ocean_frame_bytes(settings), .painter_bytes = ocean_painter_bytes(settings),
         .state_floats = OCEAN_PLANES * ocean_plane_floats(settings),
-        .dump_shape = {1, (size_t)size, (size_t)size},
-        .orbit = orbit_above(settings),
+        .dump_shape = {1, (size_t)size, (size_t)size}, .orbit = orbit_above(settings),
     };
 }
 
@@ -50,10 +53,6 @@ int main(int argc, char **argv) {
         .params = params,
         .settings_bytes = sizeof(ocean_settings),
         .layout = layout,
-#if FERRY_WITH_CUDA
-        .cuda = &ocean_solver_cuda,
-#endif
-        .cpu = &ocean_solver_cpu,
         .painter = &ocean_painter,
     };
     return demo_main(&ocean, argc, argv);

@@ -131,7 +131,8 @@ static void destroy(void *state) {
     free(self);
 }
 
-static void *create(const void *fields) {
+static void *create(const void *fields, demo_quality quality) {
+    (void)quality;
     const ocean_settings *settings = fields;
     painter *self = demo_processor_cpu.allocate(sizeof *self);
     if (!self)
@@ -146,7 +147,7 @@ static void *create(const void *fields) {
     return NULL;
 }
 
-static void draw(void *state, const ferry_view *view, const demo_camera *camera) {
+static bool draw(void *state, const ferry_view *view, const demo_camera *camera) {
     const painter *self = state;
     const GLuint water = self->water_program, sky = self->sky_program;
     glBindVertexArray(self->vertex_array);
@@ -170,6 +171,7 @@ static void draw(void *state, const ferry_view *view, const demo_camera *camera)
                        camera->ray_from_clip[0]);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glDisable(GL_DEPTH_TEST);
+    return true;
 }
 
 const demo_painter ocean_painter = {.create = create, .draw = draw, .destroy = destroy};

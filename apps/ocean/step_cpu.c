@@ -55,7 +55,8 @@ static void write_frame(const cpu_ocean *ocean, float *frame) {
     }
 }
 
-static bool step(void *solver, double dt, void *frame) {
+static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
+    (void)stream;
     cpu_ocean *ocean = solver;
     ocean->now += ocean_ticks(dt);
     make_spectrum(ocean);
@@ -64,8 +65,8 @@ static bool step(void *solver, double dt, void *frame) {
     return true;
 }
 
-static bool read_state(void *solver, const void *frame, float *state) {
-    (void)frame;
+static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
+    (void)frame, (void)stream;
     write_frame(solver, state);
     return true;
 }

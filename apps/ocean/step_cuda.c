@@ -10,7 +10,6 @@ typedef struct cuda_ocean {
     ocean_grids grids;
     size_t frame_bytes;
     uint64_t stride; // what the GPU's clock holds
-    cudaStream_t stream;
     cufftHandle plan;
     bool planned;
     demo_graphs graphs;
@@ -30,28 +29,29 @@ static size_t footprint(const void *settings) {
     return half_plane_cells(settings) * (sizeof(ocean_wave) + 2 * sizeof(ocean_complex));
 }
 
-static bool queue_step(void *solver, void *frame) {
+static bool queue_step(void *solver, void *frame, cudaStream_t stream) {
     const cuda_ocean *ocean = solver;
-    return DEMO_CUDA(ocean_launch_spectrum, &ocean->grids, ocean->stream) &&
+    return DEMO_CUDA(ocean_launch_spectrum, &ocean->grids, stream) &&
+           DEMO_CUFFT(cufftSetStream, ocean->plan, stream) &&
            DEMO_CUFFT(cufftExecC2R, ocean->plan, (cufftComplex *)ocean->grids.spectrum, frame) &&
-           DEMO_CUDA(ocean_launch_slopes, &ocean->grids, frame, ocean->stream);
+           DEMO_CUDA(ocean_launch_slopes, &ocean->grids, frame, stream);
 }
 
-static bool step(void *solver, double dt, void *frame) {
+static bool step(void *solver, double dt, void *frame, cudaStream_t stream) {
     cuda_ocean *ocean = solver;
     const uint64_t stride = ocean_ticks(dt);
     if (stride != ocean->stride &&
-        !DEMO_CUDA(ocean_launch_set_stride, &ocean->grids, stride, ocean->stream))
+        !DEMO_CUDA(ocean_launch_set_stride, &ocean->grids, stride, stream))
         return false;
     ocean->stride = stride;
-    return demo_graphs_launch(&ocean->graphs, frame);
+    return demo_graphs_launch(&ocean->graphs, frame, stream);
 }
 
-static bool read_state(void *solver, const void *frame, float *state) {
+static bool read_state(void *solver, const void *frame, float *state, cudaStream_t stream) {
     const cuda_ocean *ocean = solver;
     return DEMO_CUDA(cudaMemcpyAsync, state, frame, ocean->frame_bytes, cudaMemcpyDeviceToHost,
-                     ocean->stream) &&
-           DEMO_CUDA(cudaStreamSynchronize, ocean->stream);
+                     stream) &&
+           DEMO_CUDA(cudaStreamSynchronize, stream);
 }
 
 static bool allocate_grids(ocean_grids *grids, size_t cells) {
@@ -65,12 +65,11 @@ static bool plan_transform(cuda_ocean *ocean) {
     int surface[] = {size, size}, half_plane[] = {size, pitch};
     ocean->planned = DEMO_CUFFT(cufftPlanMany, &ocean->plan, 2, surface, half_plane, 1,
                                 size * pitch, surface, 1, size * size, CUFFT_C2R, 1);
-    return ocean->planned && DEMO_CUFFT(cufftSetStream, ocean->plan, ocean->stream);
+    return ocean->planned;
 }
 
 static void destroy(void *solver) {
     cuda_ocean *ocean = solver;
-    DEMO_CUDA(cudaStreamSynchronize, ocean->stream);
     demo_graphs_destroy(&ocean->graphs);
     if (ocean->planned)
         DEMO_CUFFT(cufftDestroy, ocean->plan);
@@ -87,8 +86,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
     *ocean = (cuda_ocean){
         .grids = {.sea = ocean_sea_from(settings, seed), .pitch = pitch_for(settings)},
         .frame_bytes = ocean_frame_bytes(settings),
-        .stream = stream,
-        .graphs = {.queue_step = queue_step, .solver = ocean, .stream = stream},
+        .graphs = {.queue_step = queue_step, .solver = ocean},
     };
     if (allocate_grids(&ocean->grids, half_plane_cells(settings)) && plan_transform(ocean) &&
         DEMO_CUDA(ocean_launch_waves, &ocean->grids, stream))

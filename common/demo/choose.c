@@ -3,7 +3,7 @@
 #include "demo/run.h"
 
 static const char *gpu_obstacle(void *user) {
-    const demo_solver *cuda = ((const demo_run *)user)->demo->cuda;
+    const demo_solver *cuda = ((const demo_run *)user)->layout.cuda;
     return cuda->obstacle ? cuda->obstacle() : NULL;
 }
 
@@ -42,7 +42,7 @@ static bool open_ferry(demo_run *run) {
         return false;
     }
     run->info = ferry_get_info(run->ferry);
-    run->solver = run->info->on_device ? run->demo->cuda : run->demo->cpu;
+    run->solver = run->info->on_device ? run->layout.cuda : run->layout.cpu;
     return true;
 }
 

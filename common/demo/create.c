@@ -12,7 +12,7 @@ static bool create_drawing(demo_run *run) {
         !demo_relay_open(&run->relay, &run->headless, run->window, run->canvas.size))
         return false;
     run->orbit = run->layout.orbit;
-    run->painter = run->demo->painter->create(run->settings);
+    run->painter = run->demo->painter->create(run->settings, run->quality);
     return run->painter && demo_gl_check("preparing to draw");
 }
 

@@ -10,7 +10,9 @@ enum {
 };
 
 static bool perform(demo_run *run) {
-    run->layout = run->demo->layout(run->settings);
+    run->quality =
+        run->options.quality == DEMO_QUALITY_AUTO ? DEMO_QUALITY_HIGH : run->options.quality;
+    run->layout = run->demo->layout(run->settings, run->quality);
     if (!demo_options_can_write_files(&run->options))
         return false;
     if ((run->options.draw != DEMO_DRAW_NONE && !demo_run_open_context(run)) ||
@@ -32,7 +34,7 @@ static int exit_status(demo_run *run, int argc, char *const *argv) {
     if (options->help)
         demo_options_print_help(run->demo);
     else if (options->version)
-        printf("%s " FERRY_VERSION "%s\n", run->demo->name, run->demo->cuda ? "" : " (CPU only)");
+        printf("%s " FERRY_VERSION "%s\n", run->demo->name, FERRY_WITH_CUDA ? "" : " (CPU only)");
     if (!(options->help || options->version ? demo_output_flush_standard() : perform(run)))
         return EXIT_FAILURE;
     // Ctrl-C is a fair way to end an endless run, but a script must learn that one was cut short.

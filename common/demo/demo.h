@@ -15,18 +15,15 @@ enum {
     DEMO_MAX_RANK = 4
 };
 
-// What follows from a demo's settings, known before anything is allocated.
-typedef struct demo_layout {
-    ferry_channel_desc channel;
-    size_t frame_bytes;
-    size_t painter_bytes; // the GL memory that drawing needs, beyond the channel and the canvas
+// How much work a frame may take. In the order of --quality's choices.
+typedef enum demo_quality {
+    DEMO_QUALITY_LOW,    // for the CPU's drawing
+    DEMO_QUALITY_MEDIUM, // for the CPU's steps, or a weak GPU
+    DEMO_QUALITY_HIGH,
+    DEMO_QUALITIES,
+} demo_quality;
 
-    size_t state_floats;              // all that `read` gives and --verify compares
-    size_t dump_shape[DEMO_MAX_RANK]; // its leading part, for --dump; a 0 ends the shape
-
-    demo_orbit orbit;
-} demo_layout;
-
+// A solver keeps no stream, since a change of route brings another. On the CPU `stream` is NULL.
 typedef struct demo_solver {
     const demo_processor *processor;
     // Why this solver cannot run here, or NULL. The function is optional.
@@ -36,17 +33,38 @@ typedef struct demo_solver {
 
     void *(*create)(const void *settings, uint32_t seed, ferry_stream stream);
     // Advances by `dt` seconds and fills `frame`. With a `dt` of 0 it only fills the frame.
-    bool (*step)(void *solver, double dt, void *frame);
+    bool (*step)(void *solver, double dt, void *frame, ferry_stream stream);
     // Copies the state to the host. `frame` is still as the last step left it.
-    bool (*read)(void *solver, const void *frame, float *state);
+    bool (*read)(void *solver, const void *frame, float *state, ferry_stream stream);
     void (*destroy)(void *solver);
+    // Takes up the new value of a live parameter, and carries on. Without it the solver restarts.
+    bool (*tune)(void *solver, const void *settings, ferry_stream stream);
 } demo_solver;
 
+// What follows from a demo's settings, known before anything is allocated.
+typedef struct demo_layout {
+    const demo_solver *cuda; // NULL in a build without CUDA
+    const demo_solver *cpu;
+
+    ferry_channel_desc channel;
+    size_t frame_bytes;
+    // The GL memory that drawing needs, beyond the channel and the canvas.
+    size_t painter_bytes;
+    size_t painter_bytes_per_pixel;
+
+    size_t state_floats;              // all that `read` gives and --verify compares
+    size_t dump_shape[DEMO_MAX_RANK]; // its leading part, for --dump; a 0 ends the shape
+
+    demo_orbit orbit;
+} demo_layout;
+
 typedef struct demo_painter {
-    void *(*create)(const void *settings);
+    void *(*create)(const void *settings, demo_quality quality);
     // Draws into the framebuffer that is bound, which has colour and depth.
-    void (*draw)(void *painter, const ferry_view *view, const demo_camera *camera);
+    bool (*draw)(void *painter, const ferry_view *view, const demo_camera *camera);
     void (*destroy)(void *painter);
+    // Takes up the new value of a live parameter. The function is optional.
+    bool (*tune)(void *painter, const void *settings);
 } demo_painter;
 
 typedef struct demo {
@@ -55,10 +73,12 @@ typedef struct demo {
 
     const demo_param *params; // ends with an entry that has no name
     size_t settings_bytes;    // the struct that the table describes
-    demo_layout (*layout)(const void *settings);
+    // Optional. The flags that each choice of the first parameter stands for, and those that each
+    // quality does, as in "--wind=20 --depth=30". The user's own flags override both.
+    const char *const *presets;
+    const char *qualities[DEMO_QUALITIES];
 
-    const demo_solver *cuda; // NULL in a build without CUDA
-    const demo_solver *cpu;
+    demo_layout (*layout)(const void *settings, demo_quality quality);
     const demo_painter *painter;
 } demo;
 

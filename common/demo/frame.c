@@ -22,7 +22,7 @@ bool demo_run_advance(demo_run *run, double dt, int steps) {
     if (!frame || !demo_stopwatch_start(&run->stopwatch))
         return false;
     for (int i = 0; i < steps; i++)
-        if (!run->solver->step(run->simulation, dt, frame))
+        if (!run->solver->step(run->simulation, dt, frame, run->info->stream))
             return false;
     run->frames += steps;
     return demo_stopwatch_stop(&run->stopwatch, steps) && submit_frame(run);
@@ -30,8 +30,9 @@ bool demo_run_advance(demo_run *run, double dt, int steps) {
 
 bool demo_run_resubmit(demo_run *run, float *state) {
     void *frame = begin_frame(run);
-    return frame && run->solver->step(run->simulation, 0, frame) &&
-           (!state || run->solver->read(run->simulation, frame, state)) && submit_frame(run);
+    return frame && run->solver->step(run->simulation, 0, frame, run->info->stream) &&
+           (!state || run->solver->read(run->simulation, frame, state, run->info->stream)) &&
+           submit_frame(run);
 }
 
 bool demo_run_paint(demo_run *run, bool newest) {
@@ -41,8 +42,7 @@ bool demo_run_paint(demo_run *run, bool newest) {
         return false;
     const demo_camera camera = demo_orbit_camera(&run->orbit, run->canvas.size);
     demo_canvas_bind(&run->canvas);
-    run->demo->painter->draw(run->painter, view, &camera);
-    return demo_gl_check("drawing");
+    return run->demo->painter->draw(run->painter, view, &camera) && demo_gl_check("drawing");
 }
 
 bool demo_run_screenshot(demo_run *run, const char *path) {

@@ -19,15 +19,16 @@ static size_t pixels(const demo_run *run) {
 static size_t drawing_bytes(const demo_run *run) {
     const demo_layout *layout = &run->layout;
     const size_t texture = layout->channel.format == FERRY_FORMAT_BUFFER ? 0 : layout->frame_bytes;
-    return texture + layout->painter_bytes + CANVAS_BYTES_PER_PIXEL * pixels(run);
+    return texture + layout->painter_bytes +
+           (layout->painter_bytes_per_pixel + CANVAS_BYTES_PER_PIXEL) * pixels(run);
 }
 
 size_t demo_memory_on_device(const demo_run *run) {
-    if (!run->demo->cuda)
+    if (!run->layout.cuda)
         return 0;
     // A GPU that draws has no ring of three, but holds about as much in textures.
     const size_t frames = run->options.draw == DEMO_DRAW_NONE ? 1 : STAGED_SLOTS;
-    return run->demo->cuda->footprint(run->settings) + frames * run->layout.frame_bytes;
+    return run->layout.cuda->footprint(run->settings) + frames * run->layout.frame_bytes;
 }
 
 static size_t host_frames(const ferry_info *info) {
@@ -41,7 +42,7 @@ static size_t host_bytes_needed(const demo_run *run) {
     const size_t state = run->layout.state_floats * sizeof(float);
     size_t bytes = host_frames(run->info) * run->layout.frame_bytes;
     if (!run->info->on_device || options->verify)
-        bytes += run->demo->cpu->footprint(run->settings);
+        bytes += run->layout.cpu->footprint(run->settings);
     if (options->dump || options->verify)
         bytes += state;
     if (options->verify)

@@ -22,6 +22,8 @@ static const demo_param shell_params[] = {
      .help = "the compute GPU (default FERRY_DEVICE, or auto)"},
     {"draw", DEMO_CHOICE, FIELD(draw), "auto|display|compute|none", "auto",
      .help = "who draws; none simulates with no GL"},
+    {"quality", DEMO_CHOICE, FIELD(quality), "low|medium|high|auto", "auto",
+     .help = "auto follows the machine in a window, and is high in a fixed run"},
     {"headless", DEMO_SWITCH, FIELD(headless), .help = "draw through EGL, with no window"},
     {"window", DEMO_EXTENT, FIELD(window), "WxH", "1280x720", 1, 16384, "the size of the picture"},
     {"frames", DEMO_INTEGER, FIELD(frames), "N", NULL, 0, 1e12,
@@ -107,6 +109,15 @@ bool demo_options_parse(const demo *self, int argc, char *const *argv, demo_opti
         return false;
     if (options->help || options->version)
         return true;
+    const demo_quality quality =
+        options->quality == DEMO_QUALITY_AUTO ? DEMO_QUALITY_HIGH : options->quality;
+    const char *preset =
+        self->presets ? self->presets[*(const int *)((char *)settings + self->params->offset)]
+                      : NULL;
+    if (!demo_params_apply(sets[0], preset) ||
+        !demo_params_apply(sets[0], self->qualities[quality]) ||
+        !demo_params_override(sets, sizeof sets / sizeof *sets, argc, argv))
+        return false;
     if (!demo_ferry_succeeded(ferry_check_request(options->route, options->device)))
         return false;
     if (options->draw == DEMO_DRAW_NONE && (options->screenshot || options->record))

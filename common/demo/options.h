@@ -11,12 +11,14 @@ typedef enum demo_draw {
     DEMO_DRAW_NONE,
 } demo_draw;
 
+#define DEMO_QUALITY_AUTO DEMO_QUALITIES
 #define DEMO_DEFAULT_DT (1.0 / 60)
 
 typedef struct demo_options {
     const char *route; // NULL where the flag is absent, so that the environment may speak
     const char *device;
     demo_draw draw;
+    demo_quality quality; // DEMO_QUALITY_AUTO where it was not named
     bool headless;
     demo_extent window;
 

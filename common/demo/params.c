@@ -178,14 +178,31 @@ static bool take_flag(const demo_param_set *sets, size_t set_count, int argc, ch
     return refuse_unknown(sets, set_count, argument);
 }
 
+bool demo_params_override(const demo_param_set *sets, size_t set_count, int argc,
+                          char *const *argv) {
+    for (int next = 1; next < argc;)
+        if (!take_flag(sets, set_count, argc, argv, &next))
+            return false;
+    return true;
+}
+
 bool demo_params_parse(const demo_param_set *sets, size_t set_count, int argc, char *const *argv) {
     for (size_t i = 0; i < set_count; i++)
         for (const demo_param *param = sets[i].params; param->name; param++)
             if (param->initial && !set(param, param->initial, sets[i].fields))
                 return false;
-    for (int next = 1; next < argc;)
-        if (!take_flag(sets, set_count, argc, argv, &next))
+    return demo_params_override(sets, set_count, argc, argv);
+}
+
+bool demo_params_apply(demo_param_set set, const char *flags) {
+    while (flags && *flags) {
+        char flag[128];
+        const size_t length = strcspn(flags, " ");
+        snprintf(flag, sizeof flag, "%.*s", (int)length, flags);
+        if (!take_flag(&set, 1, 1, (char *const[]){flag}, &(int){0}))
             return false;
+        flags += length + strspn(flags + length, " ");
+    }
     return true;
 }
 

@@ -39,6 +39,7 @@ typedef struct demo_param {
     double min;
     double max;
     const char *help;
+    bool live; // the panel can change it with no restart. It must not change the frame's shape
 } demo_param;
 
 // A table, and the struct that it describes.
@@ -49,5 +50,13 @@ typedef struct demo_param_set {
 
 // Sets the initial values, then those in `argv`, as "--name value" or "--name=value".
 bool demo_params_parse(const demo_param_set *sets, size_t set_count, int argc, char *const *argv);
+
+// Sets the values in `flags`, which reads "--name=value --name=value" and holds no text. Accepts
+// NULL.
+bool demo_params_apply(demo_param_set set, const char *flags);
+
+// Sets those in `argv` again, and leaves the rest as they are.
+bool demo_params_override(const demo_param_set *sets, size_t set_count, int argc,
+                          char *const *argv);
 
 void demo_params_print_help(const demo_param *params);

@@ -15,6 +15,7 @@ typedef struct demo_run {
     const demo *demo;
     void *settings;
     demo_options options;
+    demo_quality quality; // never auto
     demo_layout layout;
 
     // With --draw none there is neither. With both, the headless context draws for the window.

@@ -15,20 +15,20 @@ double demo_relative_error(const float *values, const float *reference, size_t c
 }
 
 static bool replay(const demo_run *run, void *simulation, void *frame, float *state) {
-    const demo_solver *cpu = run->demo->cpu;
+    const demo_solver *cpu = run->layout.cpu;
     for (int64_t step = 0; step < run->frames; step++) {
         if (demo_interrupted())
             return DEMO_FAIL("interrupted, so nothing was verified");
         demo_progress("CPU step", step, run->frames);
-        if (!cpu->step(simulation, demo_run_fixed_dt(run), frame))
+        if (!cpu->step(simulation, demo_run_fixed_dt(run), frame, NULL))
             return false;
     }
     demo_progress_end();
-    return cpu->step(simulation, 0, frame) && cpu->read(simulation, frame, state);
+    return cpu->step(simulation, 0, frame, NULL) && cpu->read(simulation, frame, state, NULL);
 }
 
 bool demo_verify(const demo_run *run, const float *state, double *error) {
-    const demo_solver *cpu = run->demo->cpu;
+    const demo_solver *cpu = run->layout.cpu;
     const size_t count = run->layout.state_floats;
     float *reference = cpu->processor->allocate(count * sizeof *reference);
     void *frame = reference ? cpu->processor->allocate(run->layout.frame_bytes) : NULL;

@@ -54,7 +54,6 @@ COUNT_CALLS(int, posix_memalign, (void **memory, size_t align, size_t bytes),
 
 typedef struct card {
     card_flaw flaw;
-    ferry_stream stream;
     uint32_t seed;
     uint32_t steps;
     double seconds;
@@ -70,7 +69,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
     card *self = demo_processor_cpu.allocate(sizeof *self);
     const card_flaw flaw = stream ? ((const card_settings *)settings)->flaw : FLAW_NONE;
     if (self)
-        *self = (card){.flaw = flaw, .stream = stream, .seed = seed};
+        *self = (card){.flaw = flaw, .seed = seed};
     return self;
 }
 
@@ -93,13 +92,14 @@ static void fill(void *frame, size_t bytes, uint32_t colour) {
     memcpy(frame, rows, bytes);
 }
 
-static bool step_cpu(void *solver, double dt, void *frame) {
+static bool step_cpu(void *solver, double dt, void *frame, ferry_stream stream) {
+    (void)stream;
     fill(frame, 8, advance(solver, dt));
     return true;
 }
 
-static bool read_state(void *solver, const void *frame, float *state) {
-    (void)frame;
+static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
+    (void)frame, (void)stream;
     const card *self = solver;
     state[0] = (float)self->steps * (self->flaw == FLAW_DRIFT ? 1.0001F : 1);
     state[1] = self->flaw == FLAW_NAN ? NAN : (float)self->seconds;
@@ -113,21 +113,16 @@ static const demo_solver cpu_solver = {&demo_processor_cpu, NULL,   footprint, c
 #include "demo/compute/cuda_check.h"
 #include "double/double.h"
 
-static bool step_cuda(void *solver, double dt, void *frame) {
+static bool step_cuda(void *solver, double dt, void *frame, ferry_stream stream) {
     card *self = solver;
     if (self->flaw == FLAW_FAULT && self->steps == 3)
         double_fail_call(2, cudaErrorIllegalAddress, true);
-    return DEMO_CUDA(double_launch, fill, frame, 8, advance(self, dt), self->stream);
-}
-
-static void destroy_cuda(void *solver) {
-    DEMO_CUDA(cudaStreamSynchronize, ((const card *)solver)->stream);
-    destroy(solver);
+    return DEMO_CUDA(double_launch, fill, frame, 8, advance(self, dt), stream);
 }
 
 static const demo_solver *cuda_solver(void) {
-    static const demo_solver solver = {
-        &demo_processor_cuda, NULL, footprint, create, step_cuda, read_state, destroy_cuda};
+    static const demo_solver solver = {&demo_processor_cuda, NULL,   footprint, create, step_cuda,
+                                       read_state,           destroy};
     const char *name = getenv("CARD_MACHINE");
     double_machine machine = {0};
     if (name)
@@ -145,14 +140,14 @@ static const demo_solver *cuda_solver(void) {
 
 // ---- Drawing ------------------------------------------------------------------------------------
 
-static void *create_painter(const void *settings) {
-    (void)settings;
+static void *create_painter(const void *settings, demo_quality quality) {
+    (void)settings, (void)quality;
     static GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     return &framebuffer;
 }
 
-static void draw(void *painter, const ferry_view *view, const demo_camera *camera) {
+static bool draw(void *painter, const ferry_view *view, const demo_camera *camera) {
     (void)camera;
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
@@ -160,15 +155,20 @@ static void draw(void *painter, const ferry_view *view, const demo_camera *camer
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, view->texture,
                            0);
     glBlitFramebuffer(0, 0, 1, 2, 0, 0, viewport[2], viewport[3], GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    return true;
 }
 
 static void destroy_painter(void *painter) {
     glDeleteFramebuffers(1, painter);
 }
 
-static demo_layout layout(const void *settings) {
-    (void)settings;
+static const demo_solver *gpu_solver;
+
+static demo_layout layout(const void *settings, demo_quality quality) {
+    (void)settings, (void)quality;
     return (demo_layout){
+        .cuda = gpu_solver,
+        .cpu = &cpu_solver,
         .channel = {.format = FERRY_FORMAT_RGBA8, .width = 1, .height = 2},
         .frame_bytes = 8,
         .state_floats = 2,
@@ -179,14 +179,13 @@ static demo_layout layout(const void *settings) {
 
 int main(int argc, char **argv) {
     static const demo_painter painter = {create_painter, draw, destroy_painter};
+    gpu_solver = cuda_solver();
     const demo test_card = {
         .name = "card",
         .summary = "A test card.",
         .params = params,
         .settings_bytes = sizeof(card_settings),
         .layout = layout,
-        .cuda = cuda_solver(),
-        .cpu = &cpu_solver,
         .painter = &painter,
     };
     return demo_main(&test_card, argc, argv);

@@ -10,9 +10,8 @@
 
 typedef struct demo_graphs {
     // Queues one step on `stream`.
-    bool (*queue_step)(void *solver, void *frame);
+    bool (*queue_step)(void *solver, void *frame, cudaStream_t stream);
     void *solver;
-    cudaStream_t stream;
 
     struct demo_graph {
         const void *frame;
@@ -21,5 +20,5 @@ typedef struct demo_graphs {
     int oldest;
 } demo_graphs;
 
-bool demo_graphs_launch(demo_graphs *graphs, void *frame);
+bool demo_graphs_launch(demo_graphs *graphs, void *frame, cudaStream_t stream);
 void demo_graphs_destroy(demo_graphs *graphs);

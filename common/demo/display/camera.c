@@ -13,7 +13,7 @@ void demo_orbit_move(demo_orbit *orbit, float right, float down, float zoom) {
 demo_camera demo_orbit_camera(const demo_orbit *orbit, demo_extent picture) {
     vec3 backward = {sinf(orbit->yaw) * cosf(orbit->pitch), sinf(orbit->pitch),
                      cosf(orbit->yaw) * cosf(orbit->pitch)};
-    demo_camera camera;
+    demo_camera camera = {.picture = picture};
     for (int axis = 0; axis < 3; axis++)
         camera.eye[axis] = orbit->target[axis] + orbit->distance * backward[axis];
 

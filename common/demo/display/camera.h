@@ -20,6 +20,7 @@ typedef struct demo_camera {
     mat4 view_projection;
     mat4 ray_from_clip; // takes a point on the screen to the direction that it looks in
     vec3 eye;
+    demo_extent picture;
 } demo_camera;
 
 // `right` and `down` are a drag, in heights of the window. `zoom` counts notches of the wheel.
