@@ -1,4 +1,5 @@
 # What the demos link. The library needs none of it. ./run installs all of it.
+enable_language(CXX) # for Dear ImGui
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(glfw3 3.3 REQUIRED)
@@ -7,7 +8,7 @@ find_package(glfw3 3.3 REQUIRED)
 # ship for these, and agree on the file names.
 function(ferry_find_dependency target package header)
     string(MAKE_C_IDENTIFIER "FERRY_${header}" header_variable)
-    find_path(${header_variable} ${header})
+    find_path(${header_variable} ${header} PATH_SUFFIXES imgui)
     set(found ${${header_variable}})
     foreach(name IN LISTS ARGN)
         find_library(FERRY_LIB_${name} ${name})
@@ -26,4 +27,6 @@ ferry_find_dependency(cglm::headers libcglm-dev cglm/cglm.h)
 ferry_find_dependency(cJSON::cjson libcjson-dev cjson/cJSON.h cjson)
 ferry_find_dependency(PNG::png libpng-dev png.h png)
 ferry_find_dependency(FFTW::float libfftw3-dev fftw3.h fftw3f_omp fftw3f)
+ferry_find_dependency(ImGui::imgui libimgui-dev imgui.h imgui stb)
+target_link_libraries(ImGui::imgui INTERFACE ${CMAKE_DL_LIBS})
 target_link_libraries(FFTW::float INTERFACE OpenMP::OpenMP_C)

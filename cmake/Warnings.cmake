@@ -5,12 +5,15 @@ set(c_warnings
     -Wformat=2 -Wundef -Wvla -Wswitch-enum
     # A zero field means the default throughout, so leaving one out is no mistake.
     -Wno-missing-field-initializers)
+set(cxx_warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 set(cuda_warnings -Xcompiler=-Wall,-Wextra -Wno-deprecated-gpu-targets)
 if(FERRY_WERROR)
     list(APPEND c_warnings -Werror)
+    list(APPEND cxx_warnings -Werror)
     list(APPEND cuda_warnings -Werror=all-warnings)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_warnings}>"
+                    "$<$<COMPILE_LANGUAGE:CXX>:${cxx_warnings}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings}>")
 
 if(FERRY_FUZZ)
@@ -20,6 +23,6 @@ endif()
 if(FERRY_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                    -fno-omit-frame-pointer)
-    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers}>")
+    add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers}>")
     add_link_options(${sanitizers})
 endif()

@@ -53,15 +53,20 @@ function(ferry_test name)
 endfunction()
 
 foreach(source library/plan library/channels_cpu demo/numbers demo/flags demo/files demo/window
-               demo/wayland bench/program ocean/program setup/run_script)
+               demo/panel demo/wayland bench/program ocean/program setup/run_script)
     ferry_test_program(${source} ferry)
 endforeach()
-ferry_test_program(ocean/physics ocean_cpu ferry_demo ferry)
-foreach(name library_plan library_channels_cpu demo_numbers demo_flags demo_files ocean_physics
-             ocean_program bench_program)
+foreach(name classic heights motion surface)
+    ferry_test_program(ocean/${name} ocean_steps ferry_demo ferry)
+    target_sources(ocean_${name} PRIVATE ocean/probe.c)
+    ferry_test(ocean_${name})
+endforeach()
+foreach(name library_plan library_channels_cpu demo_numbers demo_flags demo_files ocean_program
+             bench_program)
     ferry_test(${name})
 endforeach()
 ferry_test(demo_window DISPLAY x11)
+ferry_test(demo_panel DISPLAY x11)
 ferry_test(demo_wayland DISPLAY wayland)
 ferry_test(setup_run_script SET FERRY_SOURCE=${PROJECT_SOURCE_DIR})
 
@@ -87,8 +92,10 @@ target_sources(card PRIVATE demo/card_gpu.c)
 target_link_options(card PRIVATE
     LINKER:--wrap=eglGetProcAddress,--wrap=glfwSwapBuffers,--wrap=ferry_gl_device_uuid)
 target_link_libraries(card PRIVATE ferry_demo ferry_double glfw)
-ferry_test_program(demo/relay ferry_double)
-ferry_test(demo_relay DISPLAY x11)
+foreach(name relay selector)
+    ferry_test_program(demo/${name} ferry_double)
+    ferry_test(demo_${name} DISPLAY x11)
+endforeach()
 
 foreach(source library/opening library/channels_double library/faults library/on_request
                library/stress_double demo/routes)

@@ -1,14 +1,18 @@
-# The CPU step stands alone, so that tests can link it too.
-add_library(ocean_cpu STATIC step_cpu.c)
-target_include_directories(ocean_cpu PUBLIC .)
-target_link_libraries(ocean_cpu PUBLIC ferry_demo PRIVATE FFTW::float)
+# The steps stand alone, so that tests can link them too.
+add_library(ocean_steps STATIC sea.c fftw_plan.c step_cpu.c classic/step_cpu.c)
+target_include_directories(ocean_steps PUBLIC .)
+target_link_libraries(ocean_steps PUBLIC ferry_demo PRIVATE FFTW::float)
 
-add_executable(ferry-ocean main.c paint.c)
-target_link_libraries(ferry-ocean PRIVATE ocean_cpu ferry_demo ferry)
-ferry_embed_shaders(ferry-ocean screen.vert ocean/noise.frag ocean/pack.frag ocean/sky.frag
-                    ocean/water.vert ocean/water.frag)
+add_executable(ferry-ocean main.c paint/paint.c paint/scene.c paint/studio.c)
+target_link_libraries(ferry-ocean PRIVATE ocean_steps ferry_demo ferry)
+ferry_embed_shaders(ferry-ocean ocean
+    noise/patterns.glsl noise/billows.glsl
+    sky/air.glsl sky/panorama.glsl sky/lights.glsl sky/backdrop.glsl
+    water/classic.glsl water/vertices.glsl water/raster.vert water/raster.frag water/raster.comp
+    water/view.glsl lens/shrink.glsl lens/develop.glsl)
 
 if(FERRY_WITH_CUDA)
-    target_sources(ferry-ocean PRIVATE step_cuda.c kernels.cu)
+    target_sources(ocean_steps PRIVATE
+        step_cuda.c kernels.cu classic/step_cuda.c classic/kernels.cu)
     ferry_find_cufft_at_run_time(ferry-ocean)
 endif()

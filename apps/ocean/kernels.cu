@@ -1,82 +1,54 @@
-#include "demo/compute/early_launch.cuh"
 #include "kernels.h"
 
+// A cascade has a multiple of this many cells, and of points, so every block is full.
 constexpr int BLOCK_THREADS = 256;
 
-static int blocks_for(int threads) {
-    return (threads + BLOCK_THREADS - 1) / BLOCK_THREADS;
+// Indexing a plain parameter by a variable would make each thread copy all of it.
+#if __CUDA_ARCH__ >= 700
+#define IN_PLACE const __grid_constant__
+#else
+#define IN_PLACE const
+#endif
+
+static __host__ __device__ int count_cells(const ocean_grids &grids) {
+    return OCEAN_CASCADES * grids.sea.size * grids.pitch;
 }
 
-// ---- The spectrum: one thread for each wave -----------------------------------------------------
-
-static __global__ void make_waves(ocean_grids grids) {
-    const int cell = blockIdx.x * BLOCK_THREADS + threadIdx.x;
-    if (cell < grids.pitch * grids.sea.size)
-        grids.waves[cell] = ocean_wave_at(grids.sea, cell % grids.pitch, cell / grids.pitch);
-    if (cell == 0)
-        *grids.clock = {0, 0};
+static __device__ ocean_cell cell_of(const ocean_grids &grids, int index) {
+    return ocean_cell_at(index % grids.pitch, index / grids.pitch, grids.sea.size);
 }
 
-static __global__ void set_stride(ocean_clock *clock, uint64_t stride) {
-    clock->stride = stride;
+static __global__ void tune_trains(IN_PLACE ocean_grids grids, uint64_t now) {
+    const int index = blockIdx.x * BLOCK_THREADS + threadIdx.x;
+    ocean_tune_train(&grids.sea, cell_of(grids, index), now, &grids.trains[index]);
 }
 
-static __global__ void make_spectrum(ocean_grids grids) {
-    const int cell = blockIdx.x * BLOCK_THREADS + threadIdx.x;
-    if (cell >= grids.pitch * grids.sea.size)
-        return;
-    const ocean_clock clock = *grids.clock;
-    const int nx = cell % grids.pitch, nz = ocean_wave_number(cell / grids.pitch, grids.sea.size);
-    grids.spectrum[cell] = ocean_wave_now(grids.waves[cell], nx, nz, clock.now + clock.stride);
+static __global__ void make_spectra(IN_PLACE ocean_grids grids, uint64_t now) {
+    const int index = blockIdx.x * BLOCK_THREADS + threadIdx.x;
+    ocean_write_spectra(&grids.sea, cell_of(grids, index), &grids.trains[index], now,
+                        &grids.spectra[index], count_cells(grids));
 }
 
-// ---- The slopes: one thread for four points in a row, which move as one 16-byte word ------------
-
-static __global__ void make_slopes(const float *heights, float4 *slopes_x, float4 *slopes_z,
-                                   int size, ocean_clock *clock) {
-    // Last rows first: the FFT wrote those last, so they are still in the cache.
-    const int quad = (gridDim.x - 1 - blockIdx.x) * BLOCK_THREADS + threadIdx.x;
-    const int wrap = size - 1, x = 4 * quad & wrap, z = 4 * quad / size;
-    demo_await_previous_kernel();
-
-    const float *row = heights + z * size;
-    const float4 here = *(const float4 *)(row + x);
-    const float4 before = *(const float4 *)(heights + ((z - 1) & wrap) * size + x);
-    const float4 after = *(const float4 *)(heights + ((z + 1) & wrap) * size + x);
-    const float left = row[(x - 1) & wrap], right = row[(x + 4) & wrap];
-
-    slopes_x[quad] = {ocean_slope(left, here.y, size), ocean_slope(here.x, here.z, size),
-                      ocean_slope(here.y, here.w, size), ocean_slope(here.z, right, size)};
-    slopes_z[quad] = {ocean_slope(before.x, after.x, size), ocean_slope(before.y, after.y, size),
-                      ocean_slope(before.z, after.z, size), ocean_slope(before.w, after.w, size)};
-
-    // Here, and not in make_spectrum, whose other threads would still be reading it.
-    if (quad == 0)
-        clock->now += clock->stride;
+static __global__ void make_surface(IN_PLACE ocean_grids grids, float foam_left,
+                                    ocean_texel *frame) {
+    const int cascade = blockIdx.y;
+    const int point = (cascade * gridDim.x + blockIdx.x) * BLOCK_THREADS + threadIdx.x;
+    ocean_write_point(&grids.sea, cascade, point, foam_left, grids.state, frame);
 }
 
-// ---- Launchers ----------------------------------------------------------------------------------
-
-cudaError_t ocean_launch_waves(const ocean_grids *grids, cudaStream_t stream) {
-    make_waves<<<blocks_for(grids->pitch * grids->sea.size), BLOCK_THREADS, 0, stream>>>(*grids);
+cudaError_t ocean_launch_tune(const ocean_grids *grids, uint64_t now, cudaStream_t stream) {
+    tune_trains<<<count_cells(*grids) / BLOCK_THREADS, BLOCK_THREADS, 0, stream>>>(*grids, now);
     return cudaGetLastError();
 }
 
-cudaError_t ocean_launch_set_stride(const ocean_grids *grids, uint64_t stride,
-                                    cudaStream_t stream) {
-    set_stride<<<1, 1, 0, stream>>>(grids->clock, stride);
+cudaError_t ocean_launch_spectra(const ocean_grids *grids, uint64_t now, cudaStream_t stream) {
+    make_spectra<<<count_cells(*grids) / BLOCK_THREADS, BLOCK_THREADS, 0, stream>>>(*grids, now);
     return cudaGetLastError();
 }
 
-cudaError_t ocean_launch_spectrum(const ocean_grids *grids, cudaStream_t stream) {
-    make_spectrum<<<blocks_for(grids->pitch * grids->sea.size), BLOCK_THREADS, 0, stream>>>(*grids);
+cudaError_t ocean_launch_surface(const ocean_grids *grids, float foam_left, ocean_texel *frame,
+                                 cudaStream_t stream) {
+    const dim3 blocks(grids->sea.size * grids->sea.size / BLOCK_THREADS, OCEAN_CASCADES);
+    make_surface<<<blocks, BLOCK_THREADS, 0, stream>>>(*grids, foam_left, frame);
     return cudaGetLastError();
-}
-
-// The smallest grid has 1024 quads, so the blocks are always full.
-cudaError_t ocean_launch_slopes(const ocean_grids *grids, float *frame, cudaStream_t stream) {
-    const int size = grids->sea.size, plane = size * size;
-    return demo_launch_early(make_slopes, blocks_for(plane / 4), BLOCK_THREADS, stream, frame,
-                             (float4 *)(frame + plane), (float4 *)(frame + 2 * plane), size,
-                             grids->clock);
 }

@@ -1,25 +1,76 @@
-// ferry-ocean: a wind-driven sea, summed from its waves by an FFT. waves.h has the physics.
-#include "ocean.h"
+// ferry-ocean: a wind-driven sea, summed from its waves by FFTs.
+//
+//     spectrum.h   how high each wave is     surface.h   what is sent to be drawn
+//     cascades.h   the FFTs' input           paint/      the drawing
+#include "classic/classic.h"
+#include "paint/paint.h"
+#include "sea.h"
+
+static const char *if_classic(const void *settings) {
+    return ((const ocean_settings *)settings)->preset == OCEAN_CLASSIC
+               ? "the classic preset's waves follow only the wind and its direction"
+               : NULL;
+}
+
+static const char *if_fully_grown(const void *settings) {
+    if (if_classic(settings))
+        return if_classic(settings);
+    return ((const ocean_settings *)settings)->spectrum < OCEAN_JONSWAP
+               ? "the phillips and pm spectra are of a sea that has finished growing"
+               : NULL;
+}
 
 #define FIELD(name) offsetof(ocean_settings, name)
 
 static const demo_param params[] = {
-    {"preset", DEMO_CHOICE, FIELD(preset), "classic", "classic",
-     .help = "classic is one patch of Phillips's spectrum"},
+    {"preset", DEMO_CHOICE, FIELD(preset), "calm|breeze|storm|sunset|classic", "breeze",
+     .help = "a sea and a sky to start from; classic is one patch, as in NVIDIA's sample"},
     {"size", DEMO_POWER_OF_TWO, FIELD(size), "N", "512", 64, 4096,
-     "points along a side of the 256 m patch"},
-    {"wind", DEMO_REAL, FIELD(wind), "M/S", "10", 2, 30, "the wind's speed"},
+     "points along a side of each cascade"},
+    {"spectrum", DEMO_CHOICE, FIELD(spectrum), "phillips|pm|jonswap|tma", "jonswap",
+     .help = "pm is Pierson-Moskowitz; tma is jonswap for shallow water", DEMO_TUNES, if_classic},
+    {"wind", DEMO_REAL, FIELD(wind), "M/S", "10", 2, 30, "the wind's speed", DEMO_TUNES},
+    {"fetch", DEMO_REAL, FIELD(fetch), "KM", "100", 1, 2000, "how far it has blown over water",
+     DEMO_TUNES, if_fully_grown},
+    {"depth", DEMO_REAL, FIELD(depth), "METRES", "1000", 1, 11000, "the depth of the water",
+     DEMO_TUNES, if_classic},
     {"direction", DEMO_REAL, FIELD(direction), "DEGREES", "65", -360, 360,
-     "where it blows to, from +x (right) towards +z (the viewer)"},
+     "where it blows to, from +x (right) towards +z (the viewer)", DEMO_TUNES},
+    {"spreading", DEMO_REAL, FIELD(spreading), "X", "1", 0.5, 4,
+     "how widely waves fan out from the wind; 1 is as measured at sea", DEMO_TUNES, if_classic},
+    {"swell", DEMO_REAL, FIELD(swell), "X", "0.2", 0, 1, "draws the long waves out into lines",
+     DEMO_TUNES, if_classic},
+    {"chop", DEMO_REAL, FIELD(chop), "X", "1.1", 0, 2,
+     "how far water moves towards the crests; 1 is a true circle", DEMO_TUNES, if_classic},
+    {"foam", DEMO_REAL, FIELD(foam), "X", "1", 0, 4, "whitecaps; 1 is as measured at sea",
+     DEMO_TUNES, if_classic},
+    {"sun-height", DEMO_REAL, FIELD(sun_height), "DEGREES", "14", 0, 90, "above the horizon",
+     DEMO_REPAINTS},
+    {"sun-bearing", DEMO_REAL, FIELD(sun_bearing), "DEGREES", "22", -180, 180,
+     "to the right of straight ahead", DEMO_REPAINTS},
+    {"clouds", DEMO_REAL, FIELD(clouds), "X", "0.16", 0, 1, "from a clear sky to a full one",
+     DEMO_REPAINTS},
+    {"visibility", DEMO_REAL, FIELD(visibility), "KM", "70", 2, 200,
+     "how far the haze lets one see", DEMO_REPAINTS},
     {0},
 };
 
-// The camera's target stays clear of the highest crests.
+static const char *const presets[] = {
+    [OCEAN_CALM] = "--wind=3 --depth=11 --swell=0.5 --sun-height=28 --sun-bearing=-27 --clouds=0.1",
+    [OCEAN_BREEZE] = "",
+    [OCEAN_STORM] = ("--wind=25 --fetch=240 --chop=1.3 --clouds=0.92 --visibility=15 "
+                     "--sun-height=11 --direction=110"),
+    [OCEAN_SUNSET] = "--wind=6.5 --swell=0.6 --sun-height=3.5 --sun-bearing=12 --clouds=0.24",
+    [OCEAN_CLASSIC] = "--spectrum=phillips",
+};
+
+// The higher the sea, the higher the camera.
 static demo_orbit orbit_above(const ocean_settings *settings) {
+    const ocean_sea sea = ocean_sea_from(settings, 0);
     return (demo_orbit){
-        .target = {0, 2 + 0.4F * (float)settings->wind, 0},
-        .distance = 24,
-        .pitch = 0.14F,
+        .target = {0, 1.7F + 0.15F * (float)ocean_significant_height(&sea), 0},
+        .distance = 18,
+        .pitch = 0.09F,
         .min_pitch = 0.01F,
         .min_distance = 5,
         .max_distance = 250,
@@ -27,31 +78,39 @@ static demo_orbit orbit_above(const ocean_settings *settings) {
     };
 }
 
-static demo_layout layout(const void *fields, demo_quality quality) {
-    (void)quality;
+static demo_layout layout(const void *fields) {
     const ocean_settings *settings = fields;
     const int size = (int)settings->size;
-    return (demo_layout) {
-#if FERRY_WITH_CUDA
-        .cuda = &ocean_solver_cuda,
-#endif
+    demo_layout sea = {
+        .cuda = DEMO_IF_CUDA(&ocean_solver_cuda),
         .cpu = &ocean_solver_cpu,
-        .channel = {.format = FERRY_FORMAT_R32F,
-                    .width = size,
-                    .height = size,
-                    .layers = OCEAN_PLANES},
-        .frame_bytes = ocean_frame_bytes(settings), .painter_bytes = ocean_painter_bytes(settings),
-        .state_floats = OCEAN_PLANES * ocean_plane_floats(settings),
-        .dump_shape = {1, (size_t)size, (size_t)size}, .orbit = orbit_above(settings),
+        .channel = {0, FERRY_FORMAT_RGBA16F, size, size, OCEAN_LAYERS},
+        .frame_bytes = ocean_frame_bytes(settings),
+        .painter_bytes = ocean_painter_bytes(settings),
+        .painter_bytes_per_pixel = OCEAN_PAINTER_BYTES_PER_PIXEL,
+        .state_floats = ocean_state_floats(settings),
+        .dump_shape = {OCEAN_CASCADES, (size_t)size, (size_t)size},
+        .orbit = orbit_above(settings),
     };
+    if (settings->preset == OCEAN_CLASSIC) {
+        sea.cuda = DEMO_IF_CUDA(&classic_solver_cuda);
+        sea.cpu = &classic_solver_cpu;
+        sea.channel = (ferry_channel_desc){0, FERRY_FORMAT_R32F, size, size, CLASSIC_PLANES};
+        sea.frame_bytes = classic_frame_bytes(settings);
+        sea.state_floats = sea.frame_bytes / sizeof(float);
+        sea.dump_shape[0] = 1;
+    }
+    return sea;
 }
 
 int main(int argc, char **argv) {
     static const demo ocean = {
         .name = "ferry-ocean",
-        .summary = "A wind-driven sea, summed from its waves by an FFT.",
+        .summary = "A wind-driven sea, summed from its waves by FFTs.",
         .params = params,
         .settings_bytes = sizeof(ocean_settings),
+        .presets = presets,
+        .qualities = {[DEMO_QUALITY_LOW] = "--size=128", [DEMO_QUALITY_MEDIUM] = "--size=256"},
         .layout = layout,
         .painter = &ocean_painter,
     };

@@ -1,114 +1,112 @@
-// The ocean's step on the CPU, with FFTW and OpenMP: spectrum, inverse FFT, slopes.
-#include <fftw3.h>
-#include <omp.h>
-#include <stdlib.h>
+// The ocean's step on the CPU, with FFTW and OpenMP: spectra, inverse FFTs, surface.
+#include <string.h>
 
-#include "ocean.h"
+#include "fftw_plan.h"
+#include "sea.h"
 
 typedef struct cpu_ocean {
-    int size;
+    ocean_sea sea;
     uint64_t now;
-    ocean_wave *waves; // size rows of size / 2 + 1
-    ocean_complex *spectrum;
-    float *heights; // our own copy, because a frame may be memory that cannot be read
+    size_t cells;           // in the half planes of all the cascades
+    ocean_train *trains;    // [cascade][row][nx]
+    ocean_complex *spectra; // [field][cascade][row][nx]
+    float *state;
+    size_t state_bytes;
     fftwf_plan plan;
 } cpu_ocean;
 
-static size_t half_plane_cells(const ocean_settings *settings) {
-    return (size_t)(settings->size * (settings->size / 2 + 1));
+static size_t count_cells(const ocean_settings *settings) {
+    return (size_t)(OCEAN_CASCADES * settings->size * (settings->size / 2 + 1));
 }
 
 static size_t footprint(const void *settings) {
-    return half_plane_cells(settings) * (sizeof(ocean_wave) + sizeof(ocean_complex)) +
-           ocean_plane_floats(settings) * sizeof(float);
+    return count_cells(settings) * (sizeof(ocean_train) + OCEAN_FIELDS * sizeof(ocean_complex)) +
+           ocean_state_floats(settings) * sizeof(float);
 }
 
-static void make_waves(const cpu_ocean *ocean, ocean_sea sea) {
-    const int size = ocean->size, pitch = size / 2 + 1;
-#pragma omp parallel for
-    for (int row = 0; row < size; row++)
+static bool tune(void *solver, const void *settings, ferry_stream stream) {
+    (void)stream;
+    cpu_ocean *ocean = solver;
+    ocean->sea = ocean_sea_from(settings, ocean->sea.seed);
+    const int size = ocean->sea.size, pitch = size / 2 + 1;
+#pragma omp parallel for schedule(dynamic)
+    for (int row = 0; row < OCEAN_CASCADES * size; row++)
         for (int nx = 0; nx < pitch; nx++)
-            ocean->waves[row * pitch + nx] = ocean_wave_at(sea, nx, row);
+            ocean_tune_train(&ocean->sea, ocean_cell_at(nx, row, size), ocean->now,
+                             &ocean->trains[row * pitch + nx]);
+    return true;
 }
 
-static void make_spectrum(const cpu_ocean *ocean) {
-    const int size = ocean->size, pitch = size / 2 + 1;
+static void make_spectra(const cpu_ocean *ocean) {
+    const ocean_sea sea = ocean->sea;
+    const int pitch = sea.size / 2 + 1;
 #pragma omp parallel for
-    for (int row = 0; row < size; row++)
-        for (int nx = 0; nx < pitch; nx++)
-            ocean->spectrum[row * pitch + nx] = ocean_wave_now(
-                ocean->waves[row * pitch + nx], nx, ocean_wave_number(row, size), ocean->now);
+    for (int row = 0; row < OCEAN_CASCADES * sea.size; row++)
+        for (int nx = 0, index = row * pitch; nx < pitch; nx++, index++)
+            ocean_write_spectra(&sea, ocean_cell_at(nx, row, sea.size), &ocean->trains[index],
+                                ocean->now, &ocean->spectra[index], ocean->cells);
 }
 
-static void write_frame(const cpu_ocean *ocean, float *frame) {
-    const int size = ocean->size, wrap = size - 1, plane = size * size;
-    const float *heights = ocean->heights;
+static void make_surface(const cpu_ocean *ocean, float foam_left, ocean_texel *frame) {
+    const ocean_sea sea = ocean->sea;
 #pragma omp parallel for
-    for (int z = 0; z < size; z++) {
-        const int row = z * size, before = ((z - 1) & wrap) * size, after = ((z + 1) & wrap) * size;
-        for (int x = 0; x < size; x++) {
-            frame[row + x] = heights[row + x];
-            frame[plane + row + x] =
-                ocean_slope(heights[row + ((x - 1) & wrap)], heights[row + ((x + 1) & wrap)], size);
-            frame[2 * plane + row + x] = ocean_slope(heights[before + x], heights[after + x], size);
-        }
-    }
+    for (int row = 0; row < OCEAN_CASCADES * sea.size; row++)
+        for (int point = row * sea.size; point < (row + 1) * sea.size; point++)
+            ocean_write_point(&sea, row / sea.size, (size_t)point, foam_left, ocean->state, frame);
 }
 
 static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
     (void)stream;
     cpu_ocean *ocean = solver;
-    ocean->now += ocean_ticks(dt);
-    make_spectrum(ocean);
+    ocean->now += ocean_ticks(dt, OCEAN_LOOP_SECONDS);
+    make_spectra(ocean);
     fftwf_execute(ocean->plan);
-    write_frame(ocean, frame);
+    make_surface(ocean, ocean_foam_left(dt), frame);
     return true;
 }
 
 static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
     (void)frame, (void)stream;
-    write_frame(solver, state);
+    const cpu_ocean *ocean = solver;
+    memcpy(state, ocean->state, ocean->state_bytes);
     return true;
-}
-
-// ESTIMATE always picks the same algorithm, so a seed gives the same bits on every run.
-static bool plan_transform(cpu_ocean *ocean) {
-    if (!fftwf_init_threads())
-        return DEMO_FAIL("FFTW could not start its threads");
-    fftwf_plan_with_nthreads(omp_get_max_threads());
-    ocean->plan = fftwf_plan_dft_c2r_2d(ocean->size, ocean->size, (fftwf_complex *)ocean->spectrum,
-                                        ocean->heights, FFTW_ESTIMATE);
-    return ocean->plan || DEMO_FAIL("FFTW could not plan a transform of size %d", ocean->size);
 }
 
 static void destroy(void *solver) {
     cpu_ocean *ocean = solver;
     if (ocean->plan)
         fftwf_destroy_plan(ocean->plan);
-    free(ocean->heights);
-    free(ocean->spectrum);
-    free(ocean->waves);
+    free(ocean->state);
+    free(ocean->spectra);
+    free(ocean->trains);
     free(ocean);
 }
 
 static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
-    (void)stream;
     void *(*const allocate)(size_t) = demo_processor_cpu.allocate;
     cpu_ocean *ocean = allocate(sizeof *ocean);
     if (!ocean)
         return NULL;
-    const ocean_sea sea = ocean_sea_from(settings, seed);
+    const size_t cells = count_cells(settings);
+    const size_t state_bytes = ocean_state_floats(settings) * sizeof(float);
     *ocean = (cpu_ocean){
-        .size = sea.size,
-        .waves = allocate(half_plane_cells(settings) * sizeof *ocean->waves),
-        .spectrum = allocate(half_plane_cells(settings) * sizeof *ocean->spectrum),
-        .heights = allocate(ocean_plane_floats(settings) * sizeof *ocean->heights),
+        .sea.seed = seed,
+        .cells = cells,
+        .trains = allocate(cells * sizeof *ocean->trains),
+        .spectra = allocate(OCEAN_FIELDS * cells * sizeof *ocean->spectra),
+        .state = allocate(state_bytes),
+        .state_bytes = state_bytes,
     };
-    if (!ocean->waves || !ocean->spectrum || !ocean->heights || !plan_transform(ocean)) {
+    if (ocean->trains && ocean->spectra && ocean->state)
+        ocean->plan = ocean_fftw_plan((int)((const ocean_settings *)settings)->size,
+                                      OCEAN_FIELDS * OCEAN_CASCADES, ocean->spectra, ocean->state);
+    if (!ocean->plan) {
         destroy(ocean);
         return NULL;
     }
-    make_waves(ocean, sea);
+    memset(ocean->trains, 0, cells * sizeof *ocean->trains);
+    memset(ocean->state, 0, state_bytes);
+    tune(ocean, settings, stream);
     return ocean;
 }
 
@@ -119,4 +117,5 @@ const demo_solver ocean_solver_cpu = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .tune = tune,
 };

@@ -1,95 +1,80 @@
-// The ocean's step on a GPU: spectrum, inverse FFT, slopes, launched together as one graph.
-#include <stdlib.h>
-
-#include "demo/compute/cufft_loader.h"
-#include "demo/compute/graphs.h"
+// The ocean's step on a GPU: spectra, one batch of inverse FFTs for every cascade, surface.
+#include "demo/compute/cuda_check.h"
+#include "demo/compute/cufft_plan.h"
 #include "kernels.h"
-#include "ocean.h"
+#include "sea.h"
 
 typedef struct cuda_ocean {
     ocean_grids grids;
-    size_t frame_bytes;
-    uint64_t stride; // what the GPU's clock holds
-    cufftHandle plan;
-    bool planned;
-    demo_graphs graphs;
+    size_t state_bytes;
+    uint64_t now;
+    demo_inverse_fft transform;
 } cuda_ocean;
 
-// A row needs size / 2 + 1 elements. Padded to whole cache lines, its columns transform faster.
-static int pitch_for(const ocean_settings *settings) {
-    return (int)settings->size / 2 + 16;
+static size_t count_cells(const ocean_settings *settings) {
+    return (size_t)(OCEAN_CASCADES * settings->size * demo_half_plane_pitch((int)settings->size));
 }
 
-static size_t half_plane_cells(const ocean_settings *settings) {
-    return (size_t)settings->size * (size_t)pitch_for(settings);
-}
-
-// cuFFT's work area is about as large as the spectrum.
+// cuFFT's work area is about as large as the spectra.
 static size_t footprint(const void *settings) {
-    return half_plane_cells(settings) * (sizeof(ocean_wave) + 2 * sizeof(ocean_complex));
+    return count_cells(settings) *
+               (sizeof(ocean_train) + sizeof(ocean_complex) * 2 * OCEAN_FIELDS) +
+           ocean_state_floats(settings) * sizeof(float);
 }
 
-static bool queue_step(void *solver, void *frame, cudaStream_t stream) {
-    const cuda_ocean *ocean = solver;
-    return DEMO_CUDA(ocean_launch_spectrum, &ocean->grids, stream) &&
-           DEMO_CUFFT(cufftSetStream, ocean->plan, stream) &&
-           DEMO_CUFFT(cufftExecC2R, ocean->plan, (cufftComplex *)ocean->grids.spectrum, frame) &&
-           DEMO_CUDA(ocean_launch_slopes, &ocean->grids, frame, stream);
+static bool tune(void *solver, const void *settings, cudaStream_t stream) {
+    cuda_ocean *ocean = solver;
+    ocean->grids.sea = ocean_sea_from(settings, ocean->grids.sea.seed);
+    return DEMO_CUDA(ocean_launch_tune, &ocean->grids, ocean->now, stream);
 }
 
 static bool step(void *solver, double dt, void *frame, cudaStream_t stream) {
     cuda_ocean *ocean = solver;
-    const uint64_t stride = ocean_ticks(dt);
-    if (stride != ocean->stride &&
-        !DEMO_CUDA(ocean_launch_set_stride, &ocean->grids, stride, stream))
-        return false;
-    ocean->stride = stride;
-    return demo_graphs_launch(&ocean->graphs, frame, stream);
+    const ocean_grids *grids = &ocean->grids;
+    ocean->now += ocean_ticks(dt, OCEAN_LOOP_SECONDS);
+    return DEMO_CUDA(ocean_launch_spectra, grids, ocean->now, stream) &&
+           demo_inverse_fft_queue(&ocean->transform, grids->spectra, grids->state, stream) &&
+           DEMO_CUDA(ocean_launch_surface, grids, ocean_foam_left(dt), frame, stream);
 }
 
 static bool read_state(void *solver, const void *frame, float *state, cudaStream_t stream) {
+    (void)frame;
     const cuda_ocean *ocean = solver;
-    return DEMO_CUDA(cudaMemcpyAsync, state, frame, ocean->frame_bytes, cudaMemcpyDeviceToHost,
-                     stream) &&
-           DEMO_CUDA(cudaStreamSynchronize, stream);
+    return demo_cuda_read(state, ocean->grids.state, ocean->state_bytes, stream);
 }
 
-static bool allocate_grids(ocean_grids *grids, size_t cells) {
-    return DEMO_CUDA(cudaMalloc, (void **)&grids->waves, cells * sizeof *grids->waves) &&
-           DEMO_CUDA(cudaMalloc, (void **)&grids->spectrum, cells * sizeof *grids->spectrum) &&
-           DEMO_CUDA(cudaMalloc, (void **)&grids->clock, sizeof *grids->clock);
-}
-
-static bool plan_transform(cuda_ocean *ocean) {
-    const int size = ocean->grids.sea.size, pitch = ocean->grids.pitch;
-    int surface[] = {size, size}, half_plane[] = {size, pitch};
-    ocean->planned = DEMO_CUFFT(cufftPlanMany, &ocean->plan, 2, surface, half_plane, 1,
-                                size * pitch, surface, 1, size * size, CUFFT_C2R, 1);
-    return ocean->planned;
+static bool allocate_grids(cuda_ocean *ocean, size_t cells, cudaStream_t stream) {
+    ocean_grids *grids = &ocean->grids;
+    const size_t train_bytes = cells * sizeof *grids->trains;
+    return DEMO_CUDA(cudaMalloc, (void **)&grids->trains, train_bytes) &&
+           DEMO_CUDA(cudaMalloc, (void **)&grids->spectra,
+                     OCEAN_FIELDS * cells * sizeof *grids->spectra) &&
+           DEMO_CUDA(cudaMalloc, (void **)&grids->state, ocean->state_bytes) &&
+           DEMO_CUDA(cudaMemsetAsync, grids->trains, 0, train_bytes, stream) &&
+           DEMO_CUDA(cudaMemsetAsync, grids->state, 0, ocean->state_bytes, stream);
 }
 
 static void destroy(void *solver) {
     cuda_ocean *ocean = solver;
-    demo_graphs_destroy(&ocean->graphs);
-    if (ocean->planned)
-        DEMO_CUFFT(cufftDestroy, ocean->plan);
-    demo_processor_cuda.release(ocean->grids.clock);
-    demo_processor_cuda.release(ocean->grids.spectrum);
-    demo_processor_cuda.release(ocean->grids.waves);
+    demo_processor_cuda.release(ocean->grids.state);
+    demo_processor_cuda.release(ocean->grids.spectra);
+    demo_processor_cuda.release(ocean->grids.trains);
+    demo_inverse_fft_destroy(&ocean->transform);
     free(ocean);
 }
 
-static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
+static void *create(const void *settings, uint32_t seed, cudaStream_t stream) {
     cuda_ocean *ocean = demo_processor_cpu.allocate(sizeof *ocean);
     if (!ocean)
         return NULL;
+    const int size = (int)((const ocean_settings *)settings)->size;
     *ocean = (cuda_ocean){
-        .grids = {.sea = ocean_sea_from(settings, seed), .pitch = pitch_for(settings)},
-        .frame_bytes = ocean_frame_bytes(settings),
-        .graphs = {.queue_step = queue_step, .solver = ocean},
+        .grids = {.sea.seed = seed, .pitch = demo_half_plane_pitch(size)},
+        .state_bytes = ocean_state_floats(settings) * sizeof(float),
     };
-    if (allocate_grids(&ocean->grids, half_plane_cells(settings)) && plan_transform(ocean) &&
-        DEMO_CUDA(ocean_launch_waves, &ocean->grids, stream))
+    if (allocate_grids(ocean, count_cells(settings), stream) &&
+        demo_inverse_fft_create(&ocean->transform, size, OCEAN_FIELDS * OCEAN_CASCADES) &&
+        tune(ocean, settings, stream))
         return ocean;
     destroy(ocean);
     return NULL;
@@ -103,4 +88,5 @@ const demo_solver ocean_solver_cuda = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .tune = tune,
 };

@@ -1,15 +1,18 @@
 # A program links `ferry` after this. The tests link the CUDA double in its place.
 add_library(ferry_demo STATIC
-    choose.c context.c create.c demo.c finish.c frame.c interrupt.c loop.c memory.c options.c
-    params.c report.c say.c verify.c
+    change.c choose.c context.c create.c demo.c finish.c frame.c interactive.c interrupt.c loop.c
+    memory.c options.c params.c report.c say.c settings.c verify.c
     compute/free_memory.c compute/processor_cpu.c compute/samples.c compute/stopwatch.c
-    display/camera.c display/canvas.c display/gl.c display/headless.c display/relay.c
-    display/window.c files/formats.c files/output.c)
+    display/camera.c display/canvas.c display/gl.c display/headless.c display/pass.c
+    display/relay.c display/window.c files/formats.c files/output.c
+    panel/diagram.c panel/panel.c panel/plot.c panel/sliders.c panel/ui.cpp)
+ferry_embed_shaders(ferry_demo pass kernel.glsl pass.comp pass.vert pass.frag clear.comp
+    mipmap.comp)
 target_include_directories(ferry_demo PUBLIC .. ../ferry/include)
 target_compile_definitions(ferry_demo PUBLIC GLEW_NO_GLU)
 target_link_libraries(ferry_demo
     PUBLIC GLEW::glew OpenGL::OpenGL cglm::headers m
-    PRIVATE glfw OpenGL::EGL PNG::png cJSON::cjson)
+    PRIVATE ImGui::imgui glfw OpenGL::EGL PNG::png cJSON::cjson)
 
 if(FERRY_WITH_CUDA)
     if(NOT TARGET CUDA::cufft)
@@ -17,7 +20,8 @@ if(FERRY_WITH_CUDA)
                             "build the CPU suite with -DFERRY_CUDA=OFF.")
     endif()
     target_sources(ferry_demo PRIVATE
-        compute/cuda_check.c compute/cufft_loader.c compute/graphs.c compute/processor_cuda.c)
+        compute/cuda_check.c compute/cufft_loader.c compute/cufft_plan.c compute/graphs.c
+        compute/processor_cuda.c)
     target_include_directories(ferry_demo SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
     target_link_libraries(ferry_demo PRIVATE ${CMAKE_DL_LIBS})
 endif()

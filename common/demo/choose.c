@@ -1,4 +1,6 @@
 // Choosing where a run computes, and by which route.
+#include <string.h>
+
 #include "demo/memory.h"
 #include "demo/run.h"
 
@@ -25,24 +27,34 @@ ferry_desc demo_run_needs(demo_run *run) {
     };
 }
 
-static bool open_ferry(demo_run *run) {
+// Ferry in the context that draws.
+static ferry_desc needs_to_draw(demo_run *run) {
     ferry_desc desc = demo_run_needs(run);
     desc.log = log_message;
     if (run->headless.display)
         desc.get_proc_address = demo_headless_get_proc_address;
     else if (run->window)
         desc.get_proc_address = demo_window_get_proc_address;
-    // Left to choose, staged and peer might compute on another GPU than the one that draws.
+    return desc;
+}
+
+// `device` is a CUDA ordinal, or negative to leave the descriptor's.
+static ferry_status open_on(ferry_desc desc, int device, ferry **opened) {
     char ordinal[16];
-    snprintf(ordinal, sizeof ordinal, "%d", run->drawing_device);
-    if (run->options.draw == DEMO_DRAW_COMPUTE && run->drawing_device >= 0)
+    snprintf(ordinal, sizeof ordinal, "%d", device);
+    if (device >= 0)
         desc.device = ordinal;
-    if (!demo_ferry_succeeded(ferry_open(&desc, &run->ferry))) {
+    return ferry_open(&desc, opened);
+}
+
+static bool open_ferry(demo_run *run) {
+    // Left to choose, staged and peer might compute on another GPU than the one that draws.
+    const int device = run->options.draw == DEMO_DRAW_COMPUTE ? run->drawing_device : -1;
+    if (!demo_ferry_succeeded(open_on(needs_to_draw(run), device, &run->ferry))) {
         demo_run_suggest_drawing_on_gpu(run);
         return false;
     }
     run->info = ferry_get_info(run->ferry);
-    run->solver = run->info->on_device ? run->layout.cuda : run->layout.cpu;
     return true;
 }
 
@@ -63,7 +75,7 @@ static bool honours_options(const demo_run *run) {
     return true;
 }
 
-static void announce(const demo_run *run) {
+void demo_run_announce(const demo_run *run) {
     const ferry_info *info = run->info;
     const char *article = info->on_device ? "" : "the ";
     if (demo_run_relays(run))
@@ -99,6 +111,54 @@ bool demo_run_choose(demo_run *run) {
         explain(run);
     if (!honours_options(run))
         return false;
-    announce(run);
+    demo_run_announce(run);
     return true;
+}
+
+// ---- Another route, in mid-run ------------------------------------------------------------------
+
+// A simulation that is on a GPU stays on it, and has its memory there already.
+static ferry_status open_route(demo_run *run, ferry_desc desc, const char *route, ferry **opened) {
+    desc.route = route;
+    if (strcmp(route, "cpu") == 0) {
+        desc.device = "auto";
+        return ferry_open(&desc, opened);
+    }
+    if (run->info->on_device)
+        desc.device_bytes = 0;
+    return open_on(desc, run->info->on_device ? run->info->device : run->drawing_device, opened);
+}
+
+bool demo_run_reopen(demo_run *run, const char *route) {
+    if (!demo_ferry_succeeded(open_route(run, needs_to_draw(run), route, &run->ferry)))
+        return false;
+    run->info = ferry_get_info(run->ferry);
+    return true;
+}
+
+typedef struct inquiry {
+    demo_run *run;
+    bool possible;
+} inquiry;
+
+// Ferry asks this once it has a plan, and before it opens a GPU. Stopping it there keeps a route
+// that nobody has asked for from being tried on a driver that it might upset.
+static const char *stop_at_plan(void *user) {
+    inquiry *asked = user;
+    const char *obstacle = gpu_obstacle(asked->run);
+    asked->possible = obstacle == NULL;
+    return obstacle ? obstacle : "this was only an inquiry";
+}
+
+const char *demo_run_route_obstacle(demo_run *run, const char *route) {
+    // Asking for the CPU is also the way round a driver that hangs, so CUDA is left alone.
+    if (strcmp(route, "cpu") == 0 || demo_run_names_route(run, "cpu"))
+        return NULL;
+    inquiry asked = {run, false};
+    ferry_desc desc = needs_to_draw(run);
+    desc.gpu_obstacle = stop_at_plan;
+    desc.user = &asked;
+    ferry *never = NULL;
+    open_route(run, desc, route, &never);
+    return asked.possible ? NULL : ferry_last_error();
 }

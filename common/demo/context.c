@@ -12,6 +12,10 @@ static const char *named_route(const demo_run *run) {
     return route && *route && strcasecmp(route, "auto") != 0 ? route : NULL;
 }
 
+bool demo_run_names_route(const demo_run *run, const char *route) {
+    return named_route(run) && strcasecmp(named_route(run), route) == 0;
+}
+
 typedef struct forecast {
     int device; // negative for the CPU
     char uuid[64];
@@ -21,7 +25,7 @@ static bool try_device(demo_run *run, const char *device, forecast *result) {
     ferry_desc desc = demo_run_needs(run);
     desc.device = device;
     // The other routes need the context that is yet to be made.
-    desc.route = named_route(run) && strcasecmp(named_route(run), "cpu") == 0 ? "cpu" : "auto";
+    desc.route = demo_run_names_route(run, "cpu") ? "cpu" : "auto";
     ferry *trial = NULL;
     if (ferry_open(&desc, &trial) != FERRY_OK)
         return false;

@@ -1,22 +1,26 @@
-// Making and freeing what a run needs. The loop allocates only for a resize or the S key.
+// Making and freeing what a run needs. The loop allocates only at the user's bidding.
+#include <stdlib.h>
+
 #include "demo/memory.h"
 #include "demo/run.h"
 
-static bool create_drawing(demo_run *run) {
-    if (!demo_canvas_resize(&run->canvas, run->options.window))
-        return false;
-    if (!demo_ferry_succeeded(
-            ferry_channel_create(run->ferry, &run->layout.channel, &run->channel)))
-        return false;
-    if (demo_run_relays(run) &&
-        !demo_relay_open(&run->relay, &run->headless, run->window, run->canvas.size))
-        return false;
+static bool create_canvas(demo_run *run) {
     run->orbit = run->layout.orbit;
-    run->painter = run->demo->painter->create(run->settings, run->quality);
+    return demo_canvas_resize(&run->canvas, run->options.window) &&
+           (!demo_run_relays(run) ||
+            demo_relay_open(&run->relay, &run->headless, run->window, run->canvas.size));
+}
+
+static bool make_drawing(demo_run *run) {
+    if (!run->channel && !demo_ferry_succeeded(
+                             ferry_channel_create(run->ferry, &run->layout.channel, &run->channel)))
+        return false;
+    if (!run->painter)
+        run->painter = run->demo->painter->create(run->settings, run->quality);
     return run->painter && demo_gl_check("preparing to draw");
 }
 
-static bool create_undrawn_frame(demo_run *run) {
+static bool make_undrawn_frame(demo_run *run) {
     run->undrawn_frame = run->solver->processor->allocate(run->layout.frame_bytes);
     return run->undrawn_frame != NULL;
 }
@@ -29,6 +33,37 @@ static bool prime(demo_run *run) {
         if (!demo_run_resubmit(run, NULL))
             return false;
     return true;
+}
+
+bool demo_run_make_parts(demo_run *run) {
+    const ferry_info *info = run->info;
+    run->solver = info->on_device ? run->layout.cuda : run->layout.cpu;
+    if (!(info->display ? make_drawing(run) : make_undrawn_frame(run)))
+        return false;
+    if (!run->simulation)
+        run->simulation =
+            run->solver->create(run->settings, (uint32_t)run->options.seed, info->stream);
+    return run->simulation &&
+           (run->stopwatch.processor ||
+            demo_stopwatch_create(&run->stopwatch, run->solver->processor, info->stream)) &&
+           prime(run);
+}
+
+// The channel goes first, since that waits for the steps that are still on their way.
+void demo_run_free_parts(demo_run *run, const demo_run *kept) {
+    if (run->channel != kept->channel)
+        ferry_channel_destroy(run->channel);
+    if (run->simulation && run->simulation != kept->simulation)
+        run->solver->destroy(run->simulation);
+    if (run->undrawn_frame)
+        run->solver->processor->release(run->undrawn_frame);
+    if (run->painter && run->painter != kept->painter)
+        run->demo->painter->destroy(run->painter);
+    if (run->ferry != kept->ferry) {
+        demo_stopwatch_destroy(&run->stopwatch);
+        ferry_close(run->ferry);
+    }
+    free(run->settings);
 }
 
 static bool open_recording(demo_run *run) {
@@ -49,27 +84,15 @@ bool demo_run_create(demo_run *run) {
         demo_options_limit_frames(&run->options);
     if (!demo_memory_check_host(run) || (run->wants_new_picture && !can_save_new_picture(run)))
         return false;
-    if (!(run->info->display ? create_drawing(run) : create_undrawn_frame(run)))
-        return false;
-    run->simulation =
-        run->solver->create(run->settings, (uint32_t)run->options.seed, run->info->stream);
-    return run->simulation &&
-           demo_stopwatch_create(&run->stopwatch, run->solver->processor, run->info->stream) &&
-           prime(run) && open_recording(run);
+    return (!run->info->display || create_canvas(run)) && demo_run_make_parts(run) &&
+           open_recording(run);
 }
 
 void demo_run_destroy(demo_run *run) {
     demo_video_close(&run->video);
-    demo_stopwatch_destroy(&run->stopwatch);
-    if (run->simulation)
-        run->solver->destroy(run->simulation);
-    if (run->undrawn_frame)
-        run->solver->processor->release(run->undrawn_frame);
-    if (run->painter)
-        run->demo->painter->destroy(run->painter);
     demo_canvas_destroy(&run->canvas);
     demo_relay_close(&run->relay);
-    ferry_close(run->ferry);
+    demo_run_free_parts(run, &(const demo_run){0});
     demo_headless_close(&run->headless);
     demo_window_close(run->window);
 }

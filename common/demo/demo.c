@@ -10,9 +10,11 @@ enum {
 };
 
 static bool perform(demo_run *run) {
-    run->quality =
-        run->options.quality == DEMO_QUALITY_AUTO ? DEMO_QUALITY_HIGH : run->options.quality;
-    run->layout = run->demo->layout(run->settings, run->quality);
+    const demo_quality asked = run->options.quality;
+    if (!demo_run_set_quality(run, asked == DEMO_QUALITY_AUTO ? DEMO_QUALITY_HIGH : asked))
+        return false;
+    demo_params_warn_of_idle(
+        (demo_param_set){run->demo->params, run->settings, &run->options.given});
     if (!demo_options_can_write_files(&run->options))
         return false;
     if ((run->options.draw != DEMO_DRAW_NONE && !demo_run_open_context(run)) ||
@@ -20,7 +22,7 @@ static bool perform(demo_run *run) {
         return false;
     if (demo_options_only_explain(&run->options))
         return demo_output_flush_standard();
-    if (!demo_run_create(run))
+    if (!demo_run_suit_machine(run) || !demo_run_create(run))
         return false;
     // Until here there was nothing to save, so Ctrl-C simply killed the program.
     demo_catch_interrupts();
@@ -53,6 +55,5 @@ int demo_main(const demo *self, int argc, char *const *argv) {
     }
     const int status = exit_status(&run, argc, argv);
     demo_run_destroy(&run);
-    free(run.settings);
     return status;
 }

@@ -37,13 +37,19 @@ typedef struct demo_solver {
     // Copies the state to the host. `frame` is still as the last step left it.
     bool (*read)(void *solver, const void *frame, float *state, ferry_stream stream);
     void (*destroy)(void *solver);
-    // Takes up the new value of a live parameter, and carries on. Without it the solver restarts.
+    // Takes up new settings, and carries on. Without this function the solver restarts.
     bool (*tune)(void *solver, const void *settings, ferry_stream stream);
 } demo_solver;
 
+#if FERRY_WITH_CUDA
+#define DEMO_IF_CUDA(solver) (solver)
+#else
+#define DEMO_IF_CUDA(solver) NULL
+#endif
+
 // What follows from a demo's settings, known before anything is allocated.
 typedef struct demo_layout {
-    const demo_solver *cuda; // NULL in a build without CUDA
+    const demo_solver *cuda; // DEMO_IF_CUDA(&solver)
     const demo_solver *cpu;
 
     ferry_channel_desc channel;
@@ -63,7 +69,7 @@ typedef struct demo_painter {
     // Draws into the framebuffer that is bound, which has colour and depth.
     bool (*draw)(void *painter, const ferry_view *view, const demo_camera *camera);
     void (*destroy)(void *painter);
-    // Takes up the new value of a live parameter. The function is optional.
+    // Takes up new settings. The function is optional.
     bool (*tune)(void *painter, const void *settings);
 } demo_painter;
 
@@ -78,7 +84,7 @@ typedef struct demo {
     const char *const *presets;
     const char *qualities[DEMO_QUALITIES];
 
-    demo_layout (*layout)(const void *settings, demo_quality quality);
+    demo_layout (*layout)(const void *settings);
     const demo_painter *painter;
 } demo;
 

@@ -9,10 +9,14 @@ static void summarise(const demo_run *run) {
     if (run->frames < run->options.frames)
         demo_say("stopped after %lld of %lld frames", (long long)run->frames,
                  (long long)run->options.frames);
-    if (run->frames > 0)
+    const char *plural = run->frames == 1 ? "" : "s";
+    const double step_ms = demo_samples_median(&run->stopwatch.step_ms);
+    if (run->frame_ms.count > 0)
         demo_say("%lld frame%s; median times: %.4g ms a frame, %.4g ms a step",
-                 (long long)run->frames, run->frames == 1 ? "" : "s",
-                 demo_samples_median(&run->frame_ms), demo_samples_median(&run->stopwatch.step_ms));
+                 (long long)run->frames, plural, demo_samples_median(&run->frame_ms), step_ms);
+    else if (run->frames > 0)
+        demo_say("%lld step%s; median time: %.4g ms a step", (long long)run->frames, plural,
+                 step_ms);
 }
 
 static bool verify(const demo_run *run, const float *state, double *error) {

@@ -1,4 +1,6 @@
 // One frame's journey: from a solver, through a channel, to the canvas.
+#include <math.h>
+
 #include "demo/run.h"
 
 // The memory for the next step to fill, or NULL.
@@ -40,9 +42,31 @@ bool demo_run_paint(demo_run *run, bool newest) {
     if (!demo_ferry_succeeded(
             (newest ? ferry_channel_drain : ferry_channel_view)(run->channel, &view)))
         return false;
-    const demo_camera camera = demo_orbit_camera(&run->orbit, run->canvas.size);
+    demo_camera camera = demo_orbit_camera(&run->orbit, run->canvas.size);
+    camera.hurried = run->hurried;
     demo_canvas_bind(&run->canvas);
     return run->demo->painter->draw(run->painter, view, &camera) && demo_gl_check("drawing");
+}
+
+// Whatever passes between asking for a frame and GL's having it, and is not the step, is the copy.
+bool demo_run_time_frame(demo_run *run, double dt, demo_timing *timing) {
+    glFinish();
+    const double started = demo_now();
+    const ferry_view *view = NULL;
+    if (!demo_run_advance(run, dt, 1) ||
+        !demo_ferry_succeeded(ferry_channel_drain(run->channel, &view)))
+        return false;
+    glFinish();
+    const double arrived = demo_now();
+    if (!demo_run_paint(run, true))
+        return false;
+    glFinish();
+    timing->ms[DEMO_STAGE_DRAW] = 1e3 * (demo_now() - arrived);
+    if (!demo_stopwatch_finish(&run->stopwatch))
+        return false;
+    timing->ms[DEMO_STAGE_COMPUTE] = run->stopwatch.last_ms;
+    timing->ms[DEMO_STAGE_COPY] = fmax(1e3 * (arrived - started) - run->stopwatch.last_ms, 0);
+    return true;
 }
 
 bool demo_run_screenshot(demo_run *run, const char *path) {
@@ -50,6 +74,7 @@ bool demo_run_screenshot(demo_run *run, const char *path) {
     if (!path)
         demo_output_new_picture_name(run->demo->name, new_name);
     demo_picture picture;
+    run->hurried = false;
     if (!demo_run_paint(run, true) || !demo_canvas_read(&run->canvas, &picture) ||
         !demo_save_png(path ? path : new_name, picture))
         return false;

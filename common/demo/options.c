@@ -104,20 +104,12 @@ static bool needs_gl(const demo_options *options) {
 bool demo_options_parse(const demo *self, int argc, char *const *argv, demo_options *options,
                         void *settings) {
     *options = (demo_options){.frames = -1, .dt = -1};
-    const demo_param_set sets[] = {{self->params, settings}, {shell_params, options}};
+    const demo_param_set sets[] = {{self->params, settings, &options->given},
+                                   {shell_params, options}};
     if (!demo_params_parse(sets, sizeof sets / sizeof *sets, argc, argv))
         return false;
     if (options->help || options->version)
         return true;
-    const demo_quality quality =
-        options->quality == DEMO_QUALITY_AUTO ? DEMO_QUALITY_HIGH : options->quality;
-    const char *preset =
-        self->presets ? self->presets[*(const int *)((char *)settings + self->params->offset)]
-                      : NULL;
-    if (!demo_params_apply(sets[0], preset) ||
-        !demo_params_apply(sets[0], self->qualities[quality]) ||
-        !demo_params_override(sets, sizeof sets / sizeof *sets, argc, argv))
-        return false;
     if (!demo_ferry_succeeded(ferry_check_request(options->route, options->device)))
         return false;
     if (options->draw == DEMO_DRAW_NONE && (options->screenshot || options->record))
@@ -156,12 +148,17 @@ void demo_options_limit_frames(demo_options *options) {
         options->frames = options->draw == DEMO_DRAW_NONE ? FRAMES_UNDRAWN : FRAMES_HEADLESS;
 }
 
+const char *demo_quality_name(demo_quality quality) {
+    static const char *const names[DEMO_QUALITIES] = {"low", "medium", "high"};
+    return names[quality];
+}
+
 void demo_options_print_help(const demo *self) {
     printf("Usage: %s [FLAG]...\n%s\n\n", self->name, self->summary);
     demo_params_print_help(self->params);
     printf("\nFlags that every demo has:\n");
     demo_params_print_help(shell_params);
     printf("\nIn the window: drag to orbit, scroll to zoom, R resets the camera, Space pauses,\n"
-           "S saves a picture, and Esc or Q quits.\n"
+           "S saves a picture, H hides the panel, 1 to 5 choose a route, and Esc or Q quits.\n"
            "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n");
 }

@@ -35,6 +35,8 @@ typedef struct demo_options {
     bool explain;
     bool help;
     bool version;
+
+    uint64_t given; // which of the demo's own parameters the user has set
 } demo_options;
 
 // Fills the options and the demo's settings, and refuses flags that contradict each other.
@@ -52,5 +54,7 @@ bool demo_options_can_write_files(const demo_options *options);
 
 // With no window to close, a run needs an end. This gives it one, unless --frames did.
 void demo_options_limit_frames(demo_options *options);
+
+const char *demo_quality_name(demo_quality quality);
 
 void demo_options_print_help(const demo *self);

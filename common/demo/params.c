@@ -91,15 +91,21 @@ static bool parse_extent(const demo_param *param, const char *text, demo_extent 
     return true;
 }
 
+demo_choice demo_param_choice(const demo_param *param, int index) {
+    const char *rest = param->value;
+    for (int i = 0; i < index; i++)
+        rest = strchr(rest, '|') ? strchr(rest, '|') + 1 : "";
+    demo_choice choice;
+    snprintf(choice.text, sizeof choice.text, "%.*s", (int)strcspn(rest, "|"), rest);
+    return choice;
+}
+
 static bool parse_choice(const demo_param *param, const char *text, int *value) {
-    const char *choice = param->value;
-    for (*value = 0; *choice; ++*value) {
-        const size_t length = strcspn(choice, "|");
-        if (length == strlen(text) && strncasecmp(choice, text, length) == 0)
-            return true;
-        choice += length + (choice[length] == '|' ? 1 : 0);
+    for (*value = 0;; ++*value) {
+        const demo_choice choice = demo_param_choice(param, *value);
+        if (choice.text[0] == '\0' || strcasecmp(choice.text, text) == 0)
+            return choice.text[0] != '\0';
     }
-    return false;
 }
 
 static bool parse_value(const demo_param *param, const char *text, void *field) {
@@ -135,7 +141,31 @@ static bool set(const demo_param *param, const char *text, void *fields) {
     return DEMO_FAIL("--%s is \"%s\", but must be %s", param->name, text, expected);
 }
 
-// ---- The command line ---------------------------------------------------------------------------
+double demo_param_get(const demo_param *param, const void *fields) {
+    const void *field = (const char *)fields + param->offset;
+    if (param->kind == DEMO_INTEGER || param->kind == DEMO_POWER_OF_TWO)
+        return (double)*(const int64_t *)field;
+    if (param->kind == DEMO_CHOICE)
+        return *(const int *)field;
+    if (param->kind == DEMO_SWITCH)
+        return *(const bool *)field;
+    return param->kind == DEMO_REAL ? *(const double *)field : (double)NAN;
+}
+
+void demo_param_put(const demo_param *param, void *fields, double value) {
+    void *field = (char *)fields + param->offset;
+    const double within = fmin(fmax(value, param->min), param->max);
+    if (param->kind == DEMO_CHOICE)
+        *(int *)field = (int)value;
+    else if (param->kind == DEMO_SWITCH)
+        *(bool *)field = value != 0;
+    else if (param->kind == DEMO_REAL)
+        *(double *)field = within;
+    else
+        *(int64_t *)field = llround(within);
+}
+
+// ---- Defaults -----------------------------------------------------------------------------------
 
 static const demo_param *find(const demo_param *params, const char *name, size_t length) {
     for (const demo_param *param = params; param->name; param++)
@@ -143,6 +173,32 @@ static const demo_param *find(const demo_param *params, const char *name, size_t
             return param;
     return NULL;
 }
+
+static bool is_given(demo_param_set table, const demo_param *param) {
+    return table.given && (*table.given & demo_param_bit(table.params, param)) != 0;
+}
+
+bool demo_params_reset(demo_param_set table) {
+    for (const demo_param *param = table.params; param->name; param++)
+        if (param->initial && !is_given(table, param) && !set(param, param->initial, table.fields))
+            return false;
+    return true;
+}
+
+bool demo_params_suggest(demo_param_set table, const char *flags) {
+    char name[64], value[64];
+    for (int length = 0; flags && sscanf(flags, " --%63[^=]=%63s%n", name, value, &length) == 2;
+         flags += length) {
+        const demo_param *param = find(table.params, name, strlen(name));
+        if (!param)
+            return DEMO_FAIL("a preset or a quality sets --%s, which is not a flag", name);
+        if (!is_given(table, param) && !set(param, value, table.fields))
+            return false;
+    }
+    return true;
+}
+
+// ---- The command line ---------------------------------------------------------------------------
 
 static bool is_flag(const char *argument) {
     return strncmp(argument, "--", 2) == 0;
@@ -167,6 +223,8 @@ static bool take_flag(const demo_param_set *sets, size_t set_count, int argc, ch
         const demo_param *param = find(sets[i].params, argument + 2, strcspn(argument + 2, "="));
         if (!param)
             continue;
+        if (sets[i].given)
+            *sets[i].given |= demo_param_bit(sets[i].params, param);
         if (param->kind == DEMO_SWITCH)
             return equals ? DEMO_FAIL("--%s takes no value", param->name)
                           : set(param, "", sets[i].fields);
@@ -178,32 +236,20 @@ static bool take_flag(const demo_param_set *sets, size_t set_count, int argc, ch
     return refuse_unknown(sets, set_count, argument);
 }
 
-bool demo_params_override(const demo_param_set *sets, size_t set_count, int argc,
-                          char *const *argv) {
+bool demo_params_parse(const demo_param_set *sets, size_t set_count, int argc, char *const *argv) {
+    for (size_t i = 0; i < set_count; i++)
+        if (!demo_params_reset(sets[i]))
+            return false;
     for (int next = 1; next < argc;)
         if (!take_flag(sets, set_count, argc, argv, &next))
             return false;
     return true;
 }
 
-bool demo_params_parse(const demo_param_set *sets, size_t set_count, int argc, char *const *argv) {
-    for (size_t i = 0; i < set_count; i++)
-        for (const demo_param *param = sets[i].params; param->name; param++)
-            if (param->initial && !set(param, param->initial, sets[i].fields))
-                return false;
-    return demo_params_override(sets, set_count, argc, argv);
-}
-
-bool demo_params_apply(demo_param_set set, const char *flags) {
-    while (flags && *flags) {
-        char flag[128];
-        const size_t length = strcspn(flags, " ");
-        snprintf(flag, sizeof flag, "%.*s", (int)length, flags);
-        if (!take_flag(&set, 1, 1, (char *const[]){flag}, &(int){0}))
-            return false;
-        flags += length + strspn(flags + length, " ");
-    }
-    return true;
+void demo_params_warn_of_idle(demo_param_set table) {
+    for (const demo_param *param = table.params; param->name; param++)
+        if (is_given(table, param) && param->idle && param->idle(table.fields))
+            demo_say("--%s has no effect: %s", param->name, param->idle(table.fields));
 }
 
 void demo_params_print_help(const demo_param *params) {

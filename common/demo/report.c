@@ -17,6 +17,18 @@ static bool add_number(cJSON *report, const char *key, double number) {
     return cJSON_AddNumberToObject(report, key, number) != NULL;
 }
 
+static bool add_settings(cJSON *report, const demo_run *run) {
+    cJSON *settings = cJSON_AddObjectToObject(report, "settings");
+    bool added = settings != NULL;
+    for (const demo_param *param = run->demo->params; added && param->name; param++) {
+        const double value = demo_param_get(param, run->settings);
+        added = param->kind == DEMO_CHOICE
+                    ? add_text(settings, param->name, demo_param_choice(param, (int)value).text)
+                    : add_number(settings, param->name, value);
+    }
+    return added;
+}
+
 static bool fill(cJSON *report, const demo_run *run, double verify_error) {
     const ferry_info *info = run->info;
     return add_text(report, "program", run->demo->name) &&
@@ -29,7 +41,9 @@ static bool fill(cJSON *report, const demo_run *run, double verify_error) {
            add_number(report, "bytes_per_frame", (double)run->layout.frame_bytes) &&
            add_number(report, "frame_ms", demo_samples_median(&run->frame_ms)) &&
            add_number(report, "step_ms", demo_samples_median(&run->stopwatch.step_ms)) &&
-           add_number(report, "verify_error", verify_error);
+           add_number(report, "verify_error", verify_error) &&
+           add_text(report, "quality", demo_quality_name(run->quality)) &&
+           add_settings(report, run);
 }
 
 bool demo_report_save(const demo_run *run, double verify_error) {

@@ -1,9 +1,10 @@
 // One run of a demo, in order:
 //
+//     settings.c applies the preset and the quality
 //     context.c  opens the GL context that draws
 //     choose.c   opens Ferry, and says what was chosen
 //     create.c   checks that it all fits, and allocates it
-//     loop.c     steps and draws
+//     loop.c     steps and draws; interactive.c adds the user, and change.c does what they ask
 //     finish.c   writes the files and verifies
 #pragma once
 
@@ -37,6 +38,7 @@ typedef struct demo_run {
     void *painter;
     demo_canvas canvas;
     demo_orbit orbit;
+    bool hurried; // as in demo_camera
     demo_video video;
     bool video_failed;
 
@@ -49,6 +51,25 @@ static inline bool demo_run_relays(const demo_run *run) {
     return run->window && run->headless.display;
 }
 
+static inline bool demo_run_follows_machine(const demo_run *run) {
+    return run->options.quality == DEMO_QUALITY_AUTO && run->window && run->options.frames < 0;
+}
+
+// ---- settings.c ---------------------------------------------------------------------------------
+
+// Each works out the settings and the layout again. `suit_machine` chooses the quality, if the run
+// follows the machine.
+bool demo_run_set_quality(demo_run *run, demo_quality quality);
+bool demo_run_suit_machine(demo_run *run);
+
+// Sets a parameter as the user's own choice.
+bool demo_settings_put(demo_run *run, const demo_param *param, double value);
+
+// ---- context.c and choose.c ---------------------------------------------------------------------
+
+// Whether the flag, or else the environment, asks for this route.
+bool demo_run_names_route(const demo_run *run, const char *route);
+
 // What the run asks of ferry_open, but for its context.
 ferry_desc demo_run_needs(demo_run *run);
 
@@ -57,11 +78,48 @@ void demo_run_suggest_drawing_on_gpu(demo_run *run);
 
 bool demo_run_open_context(demo_run *run);
 bool demo_run_choose(demo_run *run);
+void demo_run_announce(const demo_run *run);
+
+// Puts another Ferry in place of the run's, which it does not close.
+bool demo_run_reopen(demo_run *run, const char *route);
+// Why the machine cannot have this route, or NULL if nothing short of trying it would tell.
+const char *demo_run_route_obstacle(demo_run *run, const char *route);
+
+// ---- create.c -----------------------------------------------------------------------------------
+
 bool demo_run_create(demo_run *run);
-bool demo_run_loop(demo_run *run);
-bool demo_run_finish(demo_run *run);
-// Frees whatever the calls above got as far as making.
+// Frees whatever the run got as far as making.
 void demo_run_destroy(demo_run *run);
+
+// The parts are what a change may replace: the settings, Ferry with its stopwatch, the channel, the
+// simulation and the painter. One makes those that are missing, and one frees those that `kept`
+// does not share.
+bool demo_run_make_parts(demo_run *run);
+void demo_run_free_parts(demo_run *run, const demo_run *kept);
+
+// ---- loop.c, interactive.c and finish.c ---------------------------------------------------------
+
+typedef enum demo_stage {
+    DEMO_STAGE_COMPUTE,
+    DEMO_STAGE_COPY,
+    DEMO_STAGE_DRAW,
+    DEMO_STAGES,
+} demo_stage;
+
+typedef struct demo_timing {
+    double ms[DEMO_STAGES];
+} demo_timing;
+
+bool demo_run_loop(demo_run *run);
+bool demo_run_interact(demo_run *run);
+bool demo_run_finish(demo_run *run);
+
+// Steps, draws and shows. With `timing` it takes one step, and times each stage.
+bool demo_run_take_steps(demo_run *run, double dt, int steps, demo_timing *timing);
+// Shows the canvas. With `newest`, the window may not be left a frame behind.
+bool demo_run_present(demo_run *run, bool newest);
+bool demo_run_should_stop(const demo_run *run);
+void demo_run_show_title(const demo_run *run, const char *activity);
 
 // ---- Single frames: frame.c ---------------------------------------------------------------------
 
@@ -76,6 +134,9 @@ bool demo_run_resubmit(demo_run *run, float *state);
 
 // Draws on the canvas: the frame that is due or, with `newest`, the last one submitted.
 bool demo_run_paint(demo_run *run, bool newest);
+
+// Takes a step and paints it, letting each stage finish before the next starts.
+bool demo_run_time_frame(demo_run *run, double dt, demo_timing *timing);
 
 // Saves the newest frame, under a new name if `path` is NULL.
 bool demo_run_screenshot(demo_run *run, const char *path);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 static const char *program_name = "ferry";
+static char last_said[8192];
 
 static struct {
     bool running;
@@ -35,17 +36,20 @@ void demo_say_as(const char *program) {
 }
 
 void demo_say(const char *format, ...) {
-    char text[8192];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(last_said, sizeof last_said, format, arguments);
     va_end(arguments);
 
     erase_progress();
     fprintf(stderr, "%s: ", program_name);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+    for (const unsigned char *byte = (const unsigned char *)last_said; *byte; byte++)
         fprintf(stderr, iscntrl(*byte) ? "\\x%02x" : "%c", *byte);
     fputc('\n', stderr);
+}
+
+const char *demo_last_said(void) {
+    return last_said;
 }
 
 void demo_progress(const char *task, int64_t done, int64_t total) {

@@ -12,6 +12,9 @@ void demo_say_as(const char *program);
 // Prints one line. Control characters, which a file name may hold, are spelled out.
 void demo_say(const char *format, ...) DEMO_PRINTF(1);
 
+// The last line that was printed, without the name.
+const char *demo_last_said(void);
+
 #define DEMO_FAIL(...) (demo_say(__VA_ARGS__), false)
 
 // Says why the GPU is lost, the first time only: each call after that fails too. Returns false.

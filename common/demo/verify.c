@@ -16,6 +16,9 @@ double demo_relative_error(const float *values, const float *reference, size_t c
 
 static bool replay(const demo_run *run, void *simulation, void *frame, float *state) {
     const demo_solver *cpu = run->layout.cpu;
+    // The run began by sending its initial state, which may have left a mark, such as foam.
+    if (!cpu->step(simulation, 0, frame, NULL))
+        return false;
     for (int64_t step = 0; step < run->frames; step++) {
         if (demo_interrupted())
             return DEMO_FAIL("interrupted, so nothing was verified");

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "demo/demo.h"
 #include "demo/display/gl.h"
@@ -140,18 +141,29 @@ static const demo_solver *cuda_solver(void) {
 
 // ---- Drawing ------------------------------------------------------------------------------------
 
+typedef struct card_painter {
+    GLuint framebuffer;
+    bool slow;
+} card_painter;
+
 static void *create_painter(const void *settings, demo_quality quality) {
-    (void)settings, (void)quality;
-    static GLuint framebuffer;
-    glGenFramebuffers(1, &framebuffer);
-    return &framebuffer;
+    (void)settings;
+    card_painter *self = demo_processor_cpu.allocate(sizeof *self);
+    if (self) {
+        self->slow = quality > DEMO_QUALITY_LOW && getenv("CARD_SLOW");
+        glGenFramebuffers(1, &self->framebuffer);
+    }
+    return self;
 }
 
 static bool draw(void *painter, const ferry_view *view, const demo_camera *camera) {
     (void)camera;
+    const card_painter *self = painter;
+    if (self->slow)
+        usleep(40000);
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, *(const GLuint *)painter);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, self->framebuffer);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, view->texture,
                            0);
     glBlitFramebuffer(0, 0, 1, 2, 0, 0, viewport[2], viewport[3], GL_COLOR_BUFFER_BIT, GL_NEAREST);
@@ -159,13 +171,14 @@ static bool draw(void *painter, const ferry_view *view, const demo_camera *camer
 }
 
 static void destroy_painter(void *painter) {
-    glDeleteFramebuffers(1, painter);
+    glDeleteFramebuffers(1, &((card_painter *)painter)->framebuffer);
+    free(painter);
 }
 
 static const demo_solver *gpu_solver;
 
-static demo_layout layout(const void *settings, demo_quality quality) {
-    (void)settings, (void)quality;
+static demo_layout layout(const void *settings) {
+    (void)settings;
     return (demo_layout){
         .cuda = gpu_solver,
         .cpu = &cpu_solver,

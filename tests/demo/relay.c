@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "support/program.h"
+#include "support/window.h"
 
 #define TESLA "CARD_MACHINE=tesla CARD_WATCH=1 card --window 40x30 --seed 9 --report r.json "
 
@@ -59,13 +60,10 @@ TEST(a_window_on_the_compute_gpu_needs_no_relay) {
 // 30x40 has as many bytes as 40x30.
 TEST(the_window_can_be_resized_paused_and_closed) {
     run_ok(TESLA
-           "2>log &"
-           "await 'window=$(xdotool search --onlyvisible --pid $!)';"
-           "xdotool windowfocus --sync $window;"
+           "2>log &" DRIVE_WINDOW
            "for size in 30x40 333x77; do xdotool windowsize --sync $window ${size%%x*} ${size#*x};"
            "  await \"grep -q 'shown $size: .*seed 9, over 0' log\"; done;"
-           "xdotool key space; await \"xdotool getwindowname $window | grep -q paused\";"
-           "xdotool key s; await test -e card-001.png; xdotool key Escape; wait $!;"
+           "xdotool key space; await_title paused; snap 1;" QUIT ";"
            "grep shown log | tail -1 | sed 's/.*step //; s/,.*//'");
     assert_int_equal(read_png("card-001.png").width, 333);
     assert_int_equal(read_png("card-001.png").rgb[0], strtol(printed(), NULL, 10));

@@ -7,7 +7,8 @@
 static bool glfw_has_wayland;
 
 TEST(both_programs_open_a_window) {
-    run_ok(WITH_GLFW "ferry-ocean --size 64 --window 90x50 --frames 3 --screenshot a.png");
+    run_ok(WITH_GLFW
+           "ferry-ocean --quality low --size 64 --window 90x50 --frames 3 --screenshot a.png");
     glfw_has_wayland = !strstr(said(), "X11: The DISPLAY environment variable is missing");
     if (!glfw_has_wayland)
         skip();

@@ -2,15 +2,11 @@
 #include <math.h>
 
 #include "support/program.h"
+#include "support/window.h"
 
-// Starts the ocean and gives it the keyboard. `snap N` then presses S and waits for picture N.
 #define START_OCEAN                                                                                \
-    "ferry-ocean --size 64 --window 160x120 --report r.json &"                                     \
-    "await 'window=$(xdotool search --onlyvisible --pid $!)';"                                     \
-    "xdotool windowfocus --sync $window mousemove --window $window 80 60;"                         \
-    "snap() { xdotool key s; await test -e ferry-ocean-00$1.png; };"                               \
-    "await_title() { await \"xdotool getwindowname $window | grep -q $1\"; };"
-#define QUIT "xdotool key Escape; wait $!"
+    "ferry-ocean --size 64 --window 160x120 --report r.json &" DRIVE_WINDOW                        \
+    "xdotool mousemove --window $window 80 60;"
 
 TEST(it_animates_until_paused) {
     run_ok(START_OCEAN "snap 1; await_title frames/s; xdotool key space; await_title paused;"

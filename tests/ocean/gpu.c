@@ -4,18 +4,36 @@
 
 #include "support/gpu.h"
 #include "support/program.h"
+#include "support/window.h"
 
 #define ON_MESA "__GLX_VENDOR_LIBRARY_NAME=mesa "
 #define ON_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
 
-TEST(the_cuda_step_verifies_at_every_size) {
+static void assert_verifies(const char *preset, int size, const char *flags) {
+    run_ok("ferry-ocean --verify --preset %s --size %d --report r.json %s", preset, size, flags);
+    const double error = report_number(read_report("r.json"), "verify_error");
+    print_message("%s at %d %s: %.1e\n", preset, size, flags, error);
+    assert_between(error, 1e-9, 1e-5);
+}
+
+TEST(the_cuda_steps_verify_for_every_preset_and_size) {
+    static const char *const presets[] = {"calm", "breeze", "storm", "sunset"};
+    for (size_t i = 0; i < COUNT(presets); i++)
+        assert_verifies(presets[i], 512, "");
     for (int size = 64; size <= 4096; size *= 2) {
-        run_ok("ferry-ocean --verify --size %d --report r.json", size);
-        assert_between(report_number(read_report("r.json"), "verify_error"), 1e-9, 1e-5);
+        assert_verifies("classic", size, "");
+        assert_verifies("storm", size, "--frames 1");
     }
-    run_ok("ferry-ocean --verify --wind 2 --size 64 --frames 0");
-    run_ok("ferry-ocean --verify --wind 30 --direction -200 --seed 4294967295 --dt 86400.1");
-    run_ok("ferry-ocean --verify --size 128 --frames 2001");
+    static const char *const hard[] = {
+        "--wind 2 --frames 0",
+        "--wind 30 --direction -200 --seed 4294967295 --dt 86400.1",
+        "--frames 2001",
+    };
+    for (size_t i = 0; i < COUNT(hard); i++) {
+        assert_verifies("classic", 128, hard[i]);
+        assert_verifies("breeze", 128, hard[i]);
+    }
+    assert_verifies("storm", 128, "--spectrum tma --depth 1 --swell 1 --spreading 0.5");
 }
 
 // Runs the ocean in a window, checks its route, and compares its picture with the first one's.
@@ -81,6 +99,22 @@ TEST(the_gpu_draws_for_a_mesa_window_by_every_route) {
     }
 }
 
+// The foam is the sum of the whole run, so a step that was lost or torn would show in the picture.
+TEST(changing_the_route_leaves_the_sea_as_if_it_had_not) {
+    static const char run[] = ON_MESA "ferry-ocean --draw compute --preset storm --quality high "
+                                      "--window 640x360 --dt 0.01 --report r.json";
+    run_ok("ferry-ocean --headless --frames 0");
+    if (strstr(said(), "EGL cannot draw"))
+        skip();
+    run_ok("%s --screenshot a.png --dump a.npy &" DRIVE_WINDOW
+           "xdotool key 2; await_title imported; xdotool key 3; await_title peer; xdotool key h 4;"
+           "await_title staged; xdotool key 1; await_title direct;" QUIT,
+           run);
+    run_ok("%s --screenshot b.png --dump b.npy --frames %.0f && cmp a.npy b.npy", run,
+           report_number(read_report("r.json"), "frames"));
+    assert_true(isinf(psnr("a.png", "b.png")));
+}
+
 TEST(a_headless_run_leaves_a_hidden_gpu_alone) {
     run_ok("CUDA_VISIBLE_DEVICES= ferry-ocean --headless --frames 0 --report r.json");
     assert_null(strstr(report_text(read_report("r.json"), "display"), "NVIDIA"));
@@ -97,11 +131,12 @@ TEST(without_cufft_it_says_so_and_uses_the_cpu) {
 int main(void) {
     gpu_or_skip();
     const struct CMUnitTest tests[] = {
-        IN_FOLDER(the_cuda_step_verifies_at_every_size),
+        IN_FOLDER(the_cuda_steps_verify_for_every_preset_and_size),
         IN_FOLDER(a_mesa_window_is_staged_and_agrees_with_the_cpu),
         IN_FOLDER(direct_on_a_mesa_window_is_refused),
         IN_FOLDER(a_window_that_the_gpu_draws_is_direct_and_agrees_with_the_other_routes),
         IN_FOLDER(the_gpu_draws_for_a_mesa_window_by_every_route),
+        IN_FOLDER(changing_the_route_leaves_the_sea_as_if_it_had_not),
         IN_FOLDER(a_headless_run_leaves_a_hidden_gpu_alone),
         IN_FOLDER(without_cufft_it_says_so_and_uses_the_cpu),
     };

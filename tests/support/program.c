@@ -57,7 +57,7 @@ int leave_folder(void **state) {
 }
 
 void run_expecting(int status, const char *format, ...) {
-    char command[2048], script[4096];
+    char command[4096], script[8192];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
@@ -141,4 +141,10 @@ double psnr(const char *first_path, const char *second_path) {
     for (int i = 0; i < count; i++)
         squares += pow(first.rgb[i] - second.rgb[i], 2);
     return 10 * log10(255.0 * 255.0 * count / squares);
+}
+
+double first_in_npy(const char *path) {
+    float value = 0;
+    memcpy(&value, strchr(read_file(path, NULL) + 10, '\n') + 1, sizeof value);
+    return (double)value;
 }

@@ -28,6 +28,8 @@ const cJSON *read_report(const char *path);
 const char *report_text(const cJSON *report, const char *key);
 double report_number(const cJSON *report, const char *key);
 
+double first_in_npy(const char *path);
+
 typedef struct picture {
     int width;
     int height;

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __CUDACC__
 #define DEMO_ELEMENT static inline __host__ __device__
@@ -31,4 +32,20 @@ DEMO_ELEMENT uint64_t demo_random_bits(uint32_t seed, uint32_t counter) {
 // Uniform on (0, 1], so that it has a logarithm.
 DEMO_ELEMENT float demo_random_fraction(uint32_t bits) {
     return (float)((bits >> 8U) + 1) / 16777216.0F;
+}
+
+// The bits of the nearest half-precision float, or of the largest where there is none.
+DEMO_ELEMENT uint16_t demo_half(float value) {
+    const float size = fabsf(value) < 65504 ? fabsf(value) : 65504;
+    // Adding this power of two leaves the half's significand, rounded, in the float's last bits.
+    uint32_t bits = 0, sum_bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    const uint32_t exponent = bits >> 23U > 113 ? bits >> 23U : 113, aligner_bits = (exponent + 13)
+                                                                                    << 23U;
+    float aligner = 0;
+    memcpy(&aligner, &aligner_bits, sizeof aligner);
+    const float sum = size + aligner;
+    memcpy(&sum_bits, &sum, sizeof sum_bits);
+    return (uint16_t)((value < 0 ? 0x8000U : 0) + ((exponent - 113) << 10U) +
+                      (sum_bits - aligner_bits));
 }

@@ -24,7 +24,8 @@ static bool read_lap(demo_stopwatch *watch, struct demo_lap *lap) {
     double elapsed = 0;
     if (!watch->processor->mark_elapsed_ms(&lap->start, &lap->end, &elapsed))
         return false;
-    demo_samples_add(&watch->step_ms, elapsed / lap->steps);
+    watch->last_ms = elapsed / lap->steps;
+    demo_samples_add(&watch->step_ms, watch->last_ms);
     lap->steps = 0;
     return true;
 }
@@ -43,7 +44,7 @@ bool demo_stopwatch_stop(demo_stopwatch *watch, int steps) {
 
 bool demo_stopwatch_finish(demo_stopwatch *watch) {
     for (int i = 0; i < DEMO_LAPS_IN_FLIGHT; i++)
-        if (!read_lap(watch, &watch->laps[i]))
+        if (!read_lap(watch, &watch->laps[(watch->current + i) % DEMO_LAPS_IN_FLIGHT]))
             return false;
     return true;
 }

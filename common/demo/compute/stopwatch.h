@@ -18,6 +18,7 @@ typedef struct demo_stopwatch {
     } laps[DEMO_LAPS_IN_FLIGHT];
     int current;
     demo_samples step_ms;
+    double last_ms; // a step of the latest lap that has been read
 } demo_stopwatch;
 
 // Takes a zeroed stopwatch. Follow it with destroy either way.

@@ -18,8 +18,8 @@ demo_camera demo_orbit_camera(const demo_orbit *orbit, demo_extent picture) {
         camera.eye[axis] = orbit->target[axis] + orbit->distance * backward[axis];
 
     mat4 projection, view;
-    glm_perspective(glm_rad(45), (float)picture.width / (float)picture.height, orbit->distance / 50,
-                    orbit->far_plane, projection);
+    glm_perspective(DEMO_FIELD_OF_VIEW, (float)picture.width / (float)picture.height,
+                    orbit->distance / 50, orbit->far_plane, projection);
     glm_look(camera.eye, (vec3){-backward[0], -backward[1], -backward[2]}, GLM_YUP, view);
     glm_mat4_mul(projection, view, camera.view_projection);
 

@@ -5,6 +5,8 @@
 
 #include "demo/params.h"
 
+#define DEMO_FIELD_OF_VIEW 0.7853982F // from the bottom of the picture to the top
+
 typedef struct demo_orbit {
     vec3 target;
     float distance;
@@ -21,6 +23,7 @@ typedef struct demo_camera {
     mat4 ray_from_clip; // takes a point on the screen to the direction that it looks in
     vec3 eye;
     demo_extent picture;
+    bool hurried; // the user is in mid-drag, so what is slow to redraw may be left rough
 } demo_camera;
 
 // `right` and `down` are a drag, in heights of the window. `zoom` counts notches of the wheel.

@@ -6,7 +6,7 @@
 
 bool demo_gl_load(void) {
     // GLEW loads GL's functions first and GLX's second, and an EGL or Wayland context has no GLX.
-    glewExperimental = GL_TRUE;
+    // Not glewExperimental, which takes a function that loads for an extension that works.
     const GLenum result = glewInit();
     if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY)
         return DEMO_FAIL("GLEW did not load OpenGL: %s", (const char *)glewGetErrorString(result));
@@ -29,9 +29,12 @@ static void say_log(const char *name, const char *failure, char *log) {
         demo_say("  %s", line);
 }
 
-static bool attach(GLuint program, const char *name, GLenum type, const char *source) {
-    const GLuint shader = glCreateShader(type);
-    glShaderSource(shader, 1, &source, NULL);
+static bool attach(GLuint program, const char *name, const demo_gl_stage *stage) {
+    GLsizei parts = 0;
+    while (parts < DEMO_GL_MAX_PARTS && stage->parts[parts])
+        parts++;
+    const GLuint shader = glCreateShader(stage->type);
+    glShaderSource(shader, parts, stage->parts, NULL);
     glCompileShader(shader);
     GLint compiled = GL_FALSE;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -58,10 +61,12 @@ static bool link_program(GLuint program, const char *name) {
     return linked;
 }
 
-GLuint demo_gl_program(const char *name, const char *vertex_source, const char *fragment_source) {
+GLuint demo_gl_link(const char *name, const demo_gl_stage *stages, int count) {
     const GLuint program = glCreateProgram();
-    if (attach(program, name, GL_VERTEX_SHADER, vertex_source) &&
-        attach(program, name, GL_FRAGMENT_SHADER, fragment_source) && link_program(program, name))
+    int attached = 0;
+    while (attached < count && attach(program, name, &stages[attached]))
+        attached++;
+    if (attached == count && link_program(program, name))
         return program;
     glDeleteProgram(program);
     return 0;

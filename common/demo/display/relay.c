@@ -52,6 +52,7 @@ static bool put_in_window(demo_relay *relay, const void *pixels, demo_extent siz
                           demo_extent window) {
     if (!demo_extents_equal(size, relay->copy.size))
         fit_copy(relay, size);
+    glBindTexture(GL_TEXTURE_2D, relay->texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_BGRA, GL_UNSIGNED_BYTE,
                     pixels);
     demo_canvas_show(&relay->copy, window);
@@ -69,10 +70,18 @@ bool demo_relay_show(demo_relay *relay, const demo_canvas *canvas, demo_extent w
             (newest ? ferry_channel_drain : ferry_channel_view)(relay->pictures, &view)))
         return false;
 
-    // A thread cannot hold an EGL context and a GLX one at once, so each is let go first.
+    const bool shown =
+        demo_relay_enter_window(relay) && put_in_window(relay, view->data, canvas->size, window);
+    return demo_relay_leave_window(relay) && shown;
+}
+
+// A thread cannot hold an EGL context and a GLX one at once, so each is let go first.
+bool demo_relay_enter_window(const demo_relay *relay) {
     demo_headless_release_context(relay->source);
-    const bool shown = demo_window_take_context(relay->window) &&
-                       put_in_window(relay, view->data, canvas->size, window);
+    return demo_window_take_context(relay->window);
+}
+
+bool demo_relay_leave_window(const demo_relay *relay) {
     demo_window_release_context();
-    return demo_headless_take_context(relay->source) && shown;
+    return demo_headless_take_context(relay->source);
 }

@@ -32,3 +32,7 @@ void demo_relay_close(demo_relay *relay);
 
 // Sends the canvas on its way, and shows the picture before it or, with `newest`, that one.
 bool demo_relay_show(demo_relay *relay, const demo_canvas *canvas, demo_extent window, bool newest);
+
+// Makes the window's context current, and then the drawing one again.
+bool demo_relay_enter_window(const demo_relay *relay);
+bool demo_relay_leave_window(const demo_relay *relay);

@@ -13,6 +13,8 @@ struct demo_window {
     double cursor_y;
     bool throttled;
     bool has_swapped;
+    void (*overlay)(void *user);
+    void *overlay_user;
 };
 
 // GLFW's own state is process-wide, so there is one window.
@@ -30,6 +32,11 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     input->toggle_pause ^= letter == GLFW_KEY_SPACE;
     input->screenshot |= letter == GLFW_KEY_S;
     input->reset_camera |= letter == GLFW_KEY_R;
+    input->toggle_panel ^= letter == GLFW_KEY_H;
+    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9)
+        input->digit = key - GLFW_KEY_0;
+    if (key >= GLFW_KEY_KP_1 && key <= GLFW_KEY_KP_9)
+        input->digit = key - GLFW_KEY_KP_0;
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
@@ -123,12 +130,24 @@ demo_input demo_window_poll(demo_window *window, bool idle) {
     else
         glfwPollEvents();
     demo_input input = window->input;
-    input.quit |= glfwWindowShouldClose(window->handle) != 0;
+    input.closed = glfwWindowShouldClose(window->handle) != 0;
+    input.dragging = glfwGetMouseButton(window->handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
     window->input = (demo_input){0};
     return input;
 }
 
+void demo_window_set_overlay(demo_window *window, void (*draw)(void *user), void *user) {
+    window->overlay = draw;
+    window->overlay_user = user;
+}
+
+GLFWwindow *demo_window_handle(const demo_window *window) {
+    return window->handle;
+}
+
 void demo_window_swap(demo_window *window) {
+    if (window->overlay)
+        window->overlay(window->overlay_user);
     // Set here, because only now is the window's context sure to be current.
     if (!window->has_swapped)
         glfwSwapInterval(window->throttled ? 1 : 0);

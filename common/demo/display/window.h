@@ -9,10 +9,14 @@ typedef struct demo_window demo_window;
 
 // What the user has done since the last poll.
 typedef struct demo_input {
+    bool closed;
     bool quit;
+    bool toggle_panel;
+    int digit; // 0 for none
     bool toggle_pause;
     bool screenshot;
     bool reset_camera;
+    bool dragging;    // whether the button is down now
     float drag_right; // in heights of the window
     float drag_down;
     float scroll;
@@ -36,4 +40,9 @@ demo_extent demo_window_pixels(demo_window *window);
 
 // With `idle`, sleeps until something happens, or for a tenth of a second.
 demo_input demo_window_poll(demo_window *window, bool idle);
+
+// Has `draw` called before each swap, to add to the picture. NULL stops that.
+void demo_window_set_overlay(demo_window *window, void (*draw)(void *user), void *user);
+struct GLFWwindow *demo_window_handle(const demo_window *window);
+
 void demo_window_swap(demo_window *window);

@@ -1,0 +1,13 @@
+// Drawing the ocean.
+#pragma once
+
+#include "settings.h"
+
+enum {
+    OCEAN_PAINTER_BYTES_PER_PIXEL =
+        48 // the backdrop, the mesh, its codes, the view and the picture
+};
+
+size_t ocean_painter_bytes(const ocean_settings *settings);
+
+extern const demo_painter ocean_painter;

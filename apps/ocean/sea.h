@@ -1,0 +1,24 @@
+// The sea that the settings describe, and its two steps.
+#pragma once
+
+#include "settings.h"
+#include "surface.h"
+
+ocean_sea ocean_sea_from(const ocean_settings *settings, uint32_t seed);
+
+// Four times the deviation of the height, in metres: about the mean of the highest third of waves.
+double ocean_significant_height(const ocean_sea *sea);
+
+// The variance of the slope that a cascade holds, both axes together.
+double ocean_slope_variance(const ocean_sea *sea, int cascade);
+
+static inline size_t ocean_state_floats(const ocean_settings *settings) {
+    return OCEAN_STATE_FIELDS * OCEAN_CASCADES * ocean_plane_points(settings);
+}
+
+static inline size_t ocean_frame_bytes(const ocean_settings *settings) {
+    return OCEAN_LAYERS * ocean_plane_points(settings) * sizeof(ocean_texel);
+}
+
+extern const demo_solver ocean_solver_cuda;
+extern const demo_solver ocean_solver_cpu;

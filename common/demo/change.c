@@ -1,0 +1,98 @@
+#include "demo/change.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "demo/memory.h"
+
+// The run as it will be. It has settings of its own, and shares the rest until that is dropped.
+static bool begin_change(demo_run *run, demo_run *next) {
+    // The simulation may go on in another stream, so the old one must have finished with it.
+    const ferry_view *view = NULL;
+    if (!demo_ferry_succeeded(ferry_channel_drain(run->channel, &view)))
+        return false;
+    *next = *run;
+    next->settings = demo_processor_cpu.allocate(run->demo->settings_bytes);
+    if (next->settings)
+        memcpy(next->settings, run->settings, run->demo->settings_bytes);
+    return next->settings != NULL;
+}
+
+static void start_afresh(demo_run *next) {
+    next->channel = NULL;
+    next->simulation = NULL;
+    next->painter = NULL;
+}
+
+// The camera keeps its angle and distance, and follows what it looks at.
+static void take_layout(demo_run *run) {
+    run->layout = run->demo->layout(run->settings);
+    memcpy(run->orbit.target, run->layout.orbit.target, sizeof run->orbit.target);
+}
+
+// Makes what `next` lacks, and keeps whichever of the two runs is whole.
+static bool end_change(demo_run *run, demo_run *next, bool ready) {
+    take_layout(next);
+    ready =
+        ready && (next->simulation || demo_memory_check_host(next)) && demo_run_make_parts(next);
+    demo_run_free_parts(ready ? run : next, ready ? next : run);
+    if (ready)
+        *run = *next;
+    return ready;
+}
+
+bool demo_run_change_route(demo_run *run, const char *route) {
+    demo_run next;
+    if (!begin_change(run, &next))
+        return false;
+    next.channel = NULL;
+    // The report's times are for the route that it names.
+    next.stopwatch = (demo_stopwatch){0};
+    next.frame_ms = (demo_samples){0};
+    bool ready = demo_run_reopen(&next, route);
+    if (ready && next.info->device != run->info->device) {
+        start_afresh(&next);
+        ready = demo_run_suit_machine(&next);
+    }
+    if (!end_change(run, &next, ready))
+        return false;
+    demo_run_announce(run);
+    return true;
+}
+
+bool demo_run_change_quality(demo_run *run, demo_quality quality) {
+    demo_run next;
+    if (!begin_change(run, &next))
+        return false;
+    const bool ready = demo_run_set_quality(&next, quality);
+    next.painter = NULL;
+    if (memcmp(next.settings, run->settings, run->demo->settings_bytes) != 0)
+        start_afresh(&next);
+    return end_change(run, &next, ready);
+}
+
+static bool tune_painter(demo_run *run) {
+    const demo_painter *painter = run->demo->painter;
+    return !painter->tune || painter->tune(run->painter, run->settings);
+}
+
+static bool tune(demo_run *run, const demo_param *param, double value) {
+    demo_settings_put(run, param, value);
+    take_layout(run);
+    return tune_painter(run) &&
+           (param->effect == DEMO_REPAINTS ||
+            (run->solver->tune(run->simulation, run->settings, run->info->stream) &&
+             demo_run_resubmit(run, NULL)));
+}
+
+bool demo_run_change_param(demo_run *run, const demo_param *param, double value) {
+    if (param->effect == DEMO_REPAINTS || (param->effect == DEMO_TUNES && run->solver->tune))
+        return tune(run, param, value);
+    demo_run next;
+    if (!begin_change(run, &next))
+        return false;
+    next.simulation = NULL;
+    if (param->effect == DEMO_RESTARTS)
+        start_afresh(&next);
+    return end_change(run, &next, demo_settings_put(&next, param, value)) && tune_painter(run);
+}

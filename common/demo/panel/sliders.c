@@ -1,0 +1,75 @@
+#include "demo/panel/sliders.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "demo/panel/ui.h"
+
+static bool show_choice(const demo_param *param, const char *choices, double *value, bool dim) {
+    int chosen = (int)*value;
+    const bool changed = ui_choice(param->name, choices, &chosen, dim);
+    *value = chosen;
+    return changed;
+}
+
+static bool show_power_of_two(const demo_param *param, double *value, bool dim) {
+    char choices[512] = "";
+    for (int64_t power = (int64_t)param->min; power <= (int64_t)param->max; power *= 2)
+        snprintf(choices + strlen(choices), sizeof choices - strlen(choices), "|%lld",
+                 (long long)power);
+    double doublings = log2(*value / param->min);
+    const bool changed = show_choice(param, choices + 1, &doublings, dim);
+    *value = param->min * exp2(doublings);
+    return changed;
+}
+
+static bool show_slider(const demo_param *param, double *value, bool dim, demo_edit *held) {
+    // What --help shows after the flag is a unit, unless it is a single letter.
+    char format[64];
+    const double finest = param->min > 0 ? param->min / 10 : param->max / 100;
+    const int decimals = param->kind == DEMO_INTEGER ? 0 : (int)fmax(ceil(-log10(finest)), 0);
+    snprintf(format, sizeof format, "%%.%df %s", decimals, param->value[1] ? param->value : "");
+    for (char *letter = format; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+
+    const ui_range range = {param->min, param->max, param->min > 0 && param->max > 50 * param->min,
+                            format};
+    if (held->param == param)
+        *value = held->value;
+    const bool moved = ui_slider(param->name, range, value, dim);
+    if (param->effect != DEMO_RESTARTS)
+        return moved;
+    if (moved)
+        *held = (demo_edit){param, *value};
+    if (held->param != param || !ui_just_released())
+        return false;
+    held->param = NULL;
+    return true;
+}
+
+static bool show(const demo_param *param, double *value, bool dim, demo_edit *held) {
+    if (param->kind == DEMO_POWER_OF_TWO)
+        return show_power_of_two(param, value, dim);
+    if (param->kind == DEMO_CHOICE || param->kind == DEMO_SWITCH)
+        return show_choice(param, param->kind == DEMO_CHOICE ? param->value : "off|on", value, dim);
+    return show_slider(param, value, dim, held);
+}
+
+demo_edit demo_sliders_show(const demo_param *params, const void *fields, demo_edit *held) {
+    demo_edit edit = {0};
+    for (const demo_param *param = params; param->name; param++) {
+        double value = demo_param_get(param, fields);
+        if (isnan(value))
+            continue;
+        const char *idle = param->idle ? param->idle(fields) : NULL;
+        if (show(param, &value, idle != NULL, held))
+            edit = (demo_edit){param, value};
+        char tip[512];
+        snprintf(tip, sizeof tip, "--%s: %s%s%s", param->name, param->help,
+                 idle ? "\n\nIt has no effect now: " : "", idle ? idle : "");
+        ui_tip(tip);
+    }
+    return edit;
+}

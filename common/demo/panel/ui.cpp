@@ -1,0 +1,211 @@
+#include "demo/panel/ui.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+namespace {
+
+constexpr float WIDTH = 372, MARGIN = 10, LABEL_WIDTH = 88;
+
+float scale = 1;
+ui_point figure_from, figure_to;
+
+ImU32 packed(uint32_t colour) {
+    return __builtin_bswap32(colour);
+}
+
+ImVec4 unpacked(uint32_t colour) {
+    return ImGui::ColorConvertU32ToFloat4(packed(colour));
+}
+
+ImVec2 in_figure(ui_point point) {
+    return {figure_from.x + scale * point.x, figure_from.y + scale * point.y};
+}
+
+void set_style() {
+    ImGuiStyle &style = ImGui::GetStyle();
+    style.WindowRounding = 6;
+    style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
+    style.WindowBorderSize = 0;
+    style.ItemSpacing = {4, 4};
+    style.ScrollbarSize = 10;
+    style.ScaleAllSizes(scale);
+    const std::pair<ImGuiCol, uint32_t> colours[] = {
+        {ImGuiCol_Text, UI_WHITE},      {ImGuiCol_WindowBg, 0x0b141fe0},
+        {ImGuiCol_TitleBg, 0x0b141ff4}, {ImGuiCol_TitleBgActive, 0x0b141ff4},
+        {ImGuiCol_Header, 0xffffff14},  {ImGuiCol_FrameBg, 0x2b455f90},
+        {ImGuiCol_Button, 0x2b455f90},  {ImGuiCol_SliderGrab, 0x3d8fc4c0},
+        {ImGuiCol_PopupBg, 0x0b141ffa}, {ImGuiCol_ScrollbarBg, 0},
+    };
+    for (const auto &colour : colours)
+        style.Colors[colour.first] = unpacked(colour.second);
+}
+
+// A window's own units are pixels on X11, so there the text has to grow with the screen's density.
+float scale_for(GLFWwindow *window) {
+    float density = 1;
+    int units = 0, pixels = 0;
+    glfwGetWindowContentScale(window, &density, nullptr);
+    glfwGetWindowSize(window, &units, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    return pixels > units ? 1 : std::max(std::round(density), 1.0F);
+}
+
+// Makes the widget faint for as long as it lives.
+struct dimmed {
+    explicit dimmed(bool dim) {
+        ImGui::PushStyleVar(ImGuiStyleVar_Alpha, dim ? 0.4F : 1);
+    }
+    ~dimmed() {
+        ImGui::PopStyleVar();
+    }
+};
+
+} // namespace
+
+bool ui_open(GLFWwindow *window) {
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    scale = scale_for(window);
+    ImFontConfig font;
+    font.SizePixels = 13 * scale;
+    font.OversampleH = 1;
+    font.PixelSnapH = true;
+    io.Fonts->AddFontDefault(&font);
+    set_style();
+    if (ImGui_ImplOpenGL3_Init("#version 330 core"))
+        return ImGui_ImplGlfw_InitForOpenGL(window, true);
+    ImGui::DestroyContext();
+    return false;
+}
+
+void ui_close() {
+    ImGui_ImplGlfw_Shutdown();
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void ui_begin_frame() {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+
+void ui_end_frame() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool ui_has_mouse() {
+    return ImGui::GetIO().WantCaptureMouse;
+}
+
+bool ui_has_keyboard() {
+    return ImGui::GetIO().WantTextInput;
+}
+
+bool ui_begin_window(const char *title) {
+    const float margin = scale * MARGIN, width = scale * WIDTH;
+    ImGui::SetNextWindowPos({margin, margin});
+    ImGui::SetNextWindowSizeConstraints(
+        {width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - 2 * margin, 0.0F)});
+    const bool open =
+        ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::PushItemWidth(-scale * LABEL_WIDTH);
+    return open;
+}
+
+void ui_end_window() {
+    ImGui::PopItemWidth();
+    ImGui::End();
+}
+
+// ---- Widgets ------------------------------------------------------------------------------------
+
+bool ui_section(const char *title, bool starts_open) {
+    return ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+}
+
+void ui_text(uint32_t colour, const char *text) {
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
+    ImGui::PushTextWrapPos();
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+}
+
+bool ui_tab(const char *label, int index, int count, bool chosen, bool dim) {
+    if (index > 0)
+        ImGui::SameLine();
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float width = (ImGui::GetContentRegionAvail().x + gap) / float(count - index) - gap;
+    const dimmed while_dim(dim);
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          chosen ? packed(0x2f86c2ff) : ImGui::GetColorU32(ImGuiCol_Button));
+    const bool pressed = ImGui::Button(label, {width, scale * 22});
+    ImGui::PopStyleColor();
+    return pressed;
+}
+
+bool ui_choice(const char *label, const char *choices, int *chosen, bool dim) {
+    std::string separated = std::string(choices) + '|';
+    std::replace(separated.begin(), separated.end(), '|', '\0');
+    const dimmed while_dim(dim);
+    const int before = *chosen;
+    return ImGui::Combo(label, chosen, separated.c_str()) && *chosen != before;
+}
+
+bool ui_slider(const char *label, ui_range range, double *value, bool dim) {
+    const dimmed while_dim(dim);
+    return ImGui::SliderScalar(
+        label, ImGuiDataType_Double, value, &range.min, &range.max, range.format,
+        ImGuiSliderFlags_AlwaysClamp | (range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+}
+
+bool ui_just_released() {
+    return ImGui::IsItemDeactivatedAfterEdit();
+}
+
+void ui_tip(const char *text) {
+    if (!ImGui::IsItemHovered() || ImGui::IsItemActive())
+        return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(scale * WIDTH);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+// ---- Figures ------------------------------------------------------------------------------------
+
+float ui_figure(float height) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::Dummy({width, scale * height});
+    figure_from = {ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y};
+    figure_to = {ImGui::GetItemRectMax().x, ImGui::GetItemRectMax().y};
+    return width / scale;
+}
+
+void ui_box(ui_point from, ui_point to, uint32_t colour) {
+    ImGui::GetWindowDrawList()->AddRectFilled(in_figure(from), in_figure(to), packed(colour),
+                                              3 * scale);
+}
+
+void ui_line(ui_point from, ui_point to, uint32_t colour, float thickness) {
+    ImGui::GetWindowDrawList()->AddLine(in_figure(from), in_figure(to), packed(colour),
+                                        scale * thickness);
+}
+
+void ui_label(ui_point at, uint32_t colour, const char *text) {
+    const ImVec4 clip = {figure_from.x, figure_from.y, figure_to.x, figure_to.y};
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, in_figure(at), packed(colour), text, nullptr, 0,
+                                        &clip);
+}

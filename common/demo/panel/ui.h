@@ -1,0 +1,73 @@
+// The little of Dear ImGui that the panel uses, for C. Lengths are in points of its font's size,
+// colours are 0xRRGGBBAA, and text is shown as it is.
+//
+// Every call needs the window's GL context to be current.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct GLFWwindow;
+
+#define UI_WHITE 0xe8eef4ffU
+#define UI_GREY 0x93a1b0ffU
+#define UI_FAINT 0xffffff24U
+#define UI_AMBER 0xffc46bffU
+
+bool ui_open(struct GLFWwindow *window);
+void ui_close(void);
+
+void ui_begin_frame(void);
+void ui_end_frame(void);
+
+// Whether the last frame's widgets have the use of the mouse, or of the keyboard.
+bool ui_has_mouse(void);
+bool ui_has_keyboard(void);
+
+// The one window. Its contents are wanted only if this gives true. End it either way.
+bool ui_begin_window(const char *title);
+void ui_end_window(void);
+
+// ---- Widgets. Each takes a row, and gives true when the user has changed it ---------------------
+
+// Gives whether the section is open.
+bool ui_section(const char *title, bool starts_open);
+void ui_text(uint32_t colour, const char *text);
+// Button `index` of `count` on one row.
+bool ui_tab(const char *label, int index, int count, bool chosen, bool dim);
+// `choices` reads "one|two|three".
+bool ui_choice(const char *label, const char *choices, int *chosen, bool dim);
+
+typedef struct ui_range {
+    double min;
+    double max;
+    bool logarithmic;
+    const char *format; // for a double
+} ui_range;
+
+bool ui_slider(const char *label, ui_range range, double *value, bool dim);
+
+// These are about the widget before.
+bool ui_just_released(void);
+void ui_tip(const char *text);
+
+// ---- Figures ------------------------------------------------------------------------------------
+
+typedef struct ui_point {
+    float x;
+    float y; // downwards
+} ui_point;
+
+// Takes a row of this height, and gives its width. The calls below draw in it.
+float ui_figure(float height);
+void ui_box(ui_point from, ui_point to, uint32_t colour);
+void ui_line(ui_point from, ui_point to, uint32_t colour, float thickness);
+void ui_label(ui_point at, uint32_t colour, const char *text);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,41 @@
+// Where a demo's settings come from. Each of these overrides the ones before it: the table's
+// initial values, the preset, the quality, and what the user has set by flag or slider.
+#include "demo/run.h"
+
+static demo_param_set set_of(demo_run *run) {
+    return (demo_param_set){run->demo->params, run->settings, &run->options.given};
+}
+
+bool demo_run_set_quality(demo_run *run, demo_quality quality) {
+    const demo *self = run->demo;
+    const char *preset =
+        self->presets ? self->presets[(int)demo_param_get(self->params, run->settings)] : NULL;
+    run->quality = quality;
+    if (!demo_params_reset(set_of(run)) || !demo_params_suggest(set_of(run), preset) ||
+        !demo_params_suggest(set_of(run), self->qualities[quality]))
+        return false;
+    run->layout = self->layout(run->settings);
+    return true;
+}
+
+bool demo_run_suit_machine(demo_run *run) {
+    if (!demo_run_follows_machine(run))
+        return true;
+    if (run->info->software_gl)
+        return demo_run_set_quality(run, DEMO_QUALITY_LOW);
+    return demo_run_set_quality(run,
+                                run->info->on_device ? DEMO_QUALITY_HIGH : DEMO_QUALITY_MEDIUM);
+}
+
+bool demo_settings_put(demo_run *run, const demo_param *param, double value) {
+    const demo_param *params = run->demo->params;
+    demo_param_put(param, run->settings, value);
+    run->options.given |= demo_param_bit(params, param);
+    if (param != params || !run->demo->presets)
+        return true;
+    // Whoever picks a preset wants to see it whole, though still at the size that they chose.
+    for (const demo_param *other = params; other->name; other++)
+        if (other->effect != DEMO_RESTARTS)
+            run->options.given &= ~demo_param_bit(params, other);
+    return demo_run_set_quality(run, run->quality);
+}

@@ -1,0 +1,16 @@
+// The finished picture. A lens spreads a little of all light, which shows round the brightest.
+#include "tone.glsl"
+
+uniform sampler2D view;
+uniform sampler2D near_glow;
+uniform sampler2D far_glow;
+
+vec4 shade(ivec2 texel, vec2 uv) {
+    vec3 light = texelFetch(view, texel, 0).rgb;
+#if GLOW
+    light = 0.93 * light + 0.04 * textureLod(near_glow, uv, 0.0).rgb +
+            0.03 * textureLod(far_glow, uv, 0.0).rgb;
+#endif
+    vec2 from_centre = uv - 0.5;
+    return tone_map(light * (1.0 - 0.45 * dot(from_centre, from_centre)), texel);
+}

@@ -1,0 +1,24 @@
+// Two texels that sum up the sky: the sun as it reaches the sea, and the rest of the dome, with the
+// exposure that suits them.
+#include "ocean/scene.glsl"
+#include "ocean/sky/atmosphere.glsl"
+#include "ocean/sky/dome.glsl"
+
+uniform sampler2D panorama;
+
+vec4 shade(ivec2 texel, vec2 uv) {
+    const int RAYS = 256;
+    vec3 skylight = vec3(0);
+    for (int i = 0; i < RAYS; i++) {
+        vec2 on_spiral = vec2(0.618034 * float(i), 0.15 + 0.8 * float(i) / float(RAYS));
+        skylight += textureLod(panorama, on_spiral, 1.0).rgb / float(RAYS);
+    }
+    vec3 sunlight = sunlight_at(vec3(0)) * textureLod(panorama, dome_uv(sun), 1.0).a;
+    // Under a full sky, what comes through a gap lights only a part of the sea.
+    sunlight *= 1.0 - 0.75 * gloom();
+
+    // Like an eye, it makes up for most of the change in the light, so gloom still looks gloomy.
+    float brightness = luminance(skylight) + 0.004 * luminance(sunlight);
+    float exposure = 0.30 * (1.0 - 0.15 * gloom()) * pow(brightness, -0.75);
+    return texel.x == 0 ? vec4(sunlight, 1) : vec4(skylight, exposure);
+}

@@ -1,0 +1,140 @@
+// The classic ocean's CPU step against a direct sum of its waves, and against theory.
+#include <complex.h>
+
+#include "classic/classic.h"
+#include "demo/verify.h"
+#include "support/test.h"
+
+enum {
+    SIZE = 64,
+    PLANE = SIZE * SIZE,
+};
+
+static const double patch = 256, gravity = 9.81;
+static const ocean_settings breeze = {.size = SIZE, .wind = 10, .direction = 30};
+
+static void simulate(const ocean_settings *settings, uint32_t seed, double dt, int steps,
+                     float *frame) {
+    void *ocean = classic_solver_cpu.create(settings, seed, NULL);
+    assert_non_null(ocean);
+    for (int i = 0; i < steps; i++)
+        assert_true(classic_solver_cpu.step(ocean, dt, frame, NULL));
+    classic_solver_cpu.destroy(ocean);
+}
+
+static double complex complex_of(double re, double im) {
+    return re + im * (double complex)I;
+}
+
+// Every travelling wave of the whole plane, added up point by point in double precision.
+static void sum_directly(classic_patch sea, double seconds, double heights[SIZE][SIZE]) {
+    double complex turns[SIZE];
+    for (int i = 0; i < SIZE; i++)
+        turns[i] = cexp(complex_of(0, 2 * M_PI * i / SIZE));
+    for (int nz = 1 - SIZE / 2; nz < SIZE / 2; nz++) {
+        for (int nx = 1 - SIZE / 2; nx < SIZE / 2; nx++) {
+            if (nx == 0 && nz == 0)
+                continue;
+            const ocean_complex h0 = classic_amplitude(sea, nx, nz);
+            const double w = 2 * M_PI * classic_cycles_per_loop(nx, nz) / CLASSIC_LOOP_SECONDS;
+            const double complex wave =
+                complex_of((double)h0.re, (double)h0.im) * cexp(complex_of(0, -w * seconds));
+            for (int z = 0; z < SIZE; z++)
+                for (int x = 0; x < SIZE; x++)
+                    heights[z][x] += 2 * creal(wave * turns[(unsigned)(nx * x + nz * z) % SIZE]);
+        }
+    }
+}
+
+static void assert_matches_direct_sum(double dt, int steps) {
+    static float frame[3 * PLANE], expected[3][SIZE][SIZE];
+    double heights[SIZE][SIZE] = {{0}};
+    simulate(&breeze, 5, dt, steps, frame);
+    sum_directly(classic_patch_from(&breeze, 5), dt * steps, heights);
+    const double span = 2 * patch / SIZE;
+    for (int z = 0; z < SIZE; z++) {
+        for (int x = 0; x < SIZE; x++) {
+            const int right = (x + 1) % SIZE, left = (x + SIZE - 1) % SIZE;
+            const int after = (z + 1) % SIZE, before = (z + SIZE - 1) % SIZE;
+            expected[0][z][x] = (float)heights[z][x];
+            expected[1][z][x] = (float)((heights[z][right] - heights[z][left]) / span);
+            expected[2][z][x] = (float)((heights[after][x] - heights[before][x]) / span);
+        }
+    }
+    for (size_t plane = 0; plane < 3; plane++)
+        assert_between(demo_relative_error(frame + plane * PLANE, expected[plane][0], PLANE), 0,
+                       2e-6);
+}
+
+TEST(heights_and_slopes_match_a_direct_dft) {
+    assert_matches_direct_sum(0, 1);
+    assert_matches_direct_sum(1.0 / 60, 100);
+}
+
+TEST(they_still_do_after_a_month) {
+    assert_matches_direct_sum(86400.1, 30);
+}
+
+TEST(frequencies_follow_deep_water_dispersion) {
+    for (int n = 1; n <= 2048; n++) {
+        const double theory = sqrt(gravity * 2 * M_PI / patch * hypot(n, n - 1));
+        const double w = 2 * M_PI * classic_cycles_per_loop(n, 1 - n) / CLASSIC_LOOP_SECONDS;
+        assert_between(w / theory, 0.998, 1.002);
+    }
+}
+
+// The integral of the spectrum is A pi L^2 / 4 downwind, and 7% of that upwind.
+TEST(the_variance_of_the_height_is_the_spectrums_integral) {
+    const ocean_settings light = {.size = 256, .wind = 7};
+    static float frame[3 * 256 * 256];
+    const int points = 256 * 256, seeds = 12;
+    double variance = 0;
+    for (int seed = 0; seed < seeds; seed++) {
+        simulate(&light, (uint32_t)seed, 3, 1, frame);
+        for (int i = 0; i < points; i++)
+            variance += (double)(frame[i] * frame[i]) / (points * seeds);
+    }
+    const double longest = light.wind * light.wind / gravity;
+    assert_between(variance / (1.07 * 0.0081 * longest * longest / 4), 0.94, 1.06);
+}
+
+// Where a shape moves along d, it rises where it slopes down along d.
+TEST(waves_travel_downwind) {
+    static float before[3 * PLANE], after[3 * PLANE];
+    for (int degrees = -120; degrees <= 150; degrees += 90) {
+        const ocean_settings settings = {.size = SIZE, .wind = 8, .direction = degrees};
+        simulate(&settings, 1, 0, 1, before);
+        simulate(&settings, 1, 0.05, 1, after);
+        double x = 0, z = 0;
+        for (int i = 0; i < PLANE; i++) {
+            x -= (double)((after[i] - before[i]) * before[PLANE + i]);
+            z -= (double)((after[i] - before[i]) * before[2 * PLANE + i]);
+        }
+        assert_between(atan2(z, x) * 180 / M_PI, degrees - 12, degrees + 12);
+    }
+}
+
+TEST(a_seed_is_one_sea_at_every_size) {
+    static float coarse[3 * PLANE], other[3 * PLANE], fine[12 * PLANE], thinned[PLANE];
+    ocean_settings larger = breeze;
+    larger.size *= 2;
+    simulate(&breeze, 9, 1, 1, coarse);
+    simulate(&breeze, 10, 1, 1, other);
+    simulate(&larger, 9, 1, 1, fine);
+    for (int i = 0; i < PLANE; i++)
+        thinned[i] = fine[i / SIZE * 4 * SIZE + i % SIZE * 2];
+    assert_between(demo_relative_error(coarse, thinned, PLANE), 0.01, 0.2);
+    assert_between(demo_relative_error(coarse, other, PLANE), 1, 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(heights_and_slopes_match_a_direct_dft),
+        cmocka_unit_test(they_still_do_after_a_month),
+        cmocka_unit_test(frequencies_follow_deep_water_dispersion),
+        cmocka_unit_test(the_variance_of_the_height_is_the_spectrums_integral),
+        cmocka_unit_test(waves_travel_downwind),
+        cmocka_unit_test(a_seed_is_one_sea_at_every_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,45 @@
+#include "probe.h"
+
+ocean_settings usual_sea(void) {
+    return (ocean_settings){OCEAN_BREEZE, .size = 64,    OCEAN_JONSWAP,   .wind = 10,
+                            .fetch = 100, .depth = 1000, .direction = 30, .spreading = 1,
+                            .chop = 1,    .foam = 1};
+}
+
+probe probe_open(ocean_settings settings, uint32_t seed) {
+    probe self = {
+        .settings = settings,
+        .sea = ocean_sea_from(&settings, seed),
+        .size = (int)settings.size,
+        .solver = ocean_solver_cpu.create(&settings, seed, NULL),
+        .state = malloc(ocean_state_floats(&settings) * sizeof(float)),
+        .frame = malloc(ocean_frame_bytes(&settings)),
+    };
+    assert_true(self.solver && self.state && self.frame);
+    probe_step(&self, 0);
+    return self;
+}
+
+void probe_step(probe *self, double dt) {
+    assert_true(ocean_solver_cpu.step(self->solver, dt, self->frame, NULL));
+    assert_true(ocean_solver_cpu.read(self->solver, self->frame, self->state, NULL));
+}
+
+void probe_close(probe *self) {
+    ocean_solver_cpu.destroy(self->solver);
+    free(self->state);
+    free(self->frame);
+}
+
+double probe_jacobian(const probe *self, int cascade, int point) {
+    return (1 + probe_at(self, OCEAN_SHIFT_X_DX, cascade, point)) *
+               (1 + probe_at(self, OCEAN_SHIFT_Z_DZ, cascade, point)) -
+           pow(probe_at(self, OCEAN_SHIFT_X_DZ, cascade, point), 2);
+}
+
+double float_of_half(uint16_t bits) {
+    const int exponent = bits >> 10U & 31U, fraction = bits & 1023U;
+    const double size =
+        exponent == 0 ? ldexp(fraction, -24) : ldexp(1024 + fraction, exponent - 25);
+    return bits >> 15U ? -size : size;
+}
