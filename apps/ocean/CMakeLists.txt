@@ -3,13 +3,13 @@ add_library(ocean_steps STATIC sea.c fftw_plan.c step_cpu.c classic/step_cpu.c)
 target_include_directories(ocean_steps PUBLIC .)
 target_link_libraries(ocean_steps PUBLIC ferry_demo PRIVATE FFTW::float)
 
-add_executable(ferry-ocean main.c paint/paint.c paint/scene.c paint/studio.c)
+add_executable(ferry-ocean main.c paint/images.c paint/paint.c paint/scene.c)
 target_link_libraries(ferry-ocean PRIVATE ocean_steps ferry_demo ferry)
 ferry_embed_shaders(ferry-ocean ocean
     noise/patterns.glsl noise/billows.glsl
     sky/air.glsl sky/panorama.glsl sky/lights.glsl sky/backdrop.glsl
     water/classic.glsl water/vertices.glsl water/raster.vert water/raster.frag water/raster.comp
-    water/view.glsl lens/shrink.glsl lens/develop.glsl)
+    water/view.glsl ../shrink.glsl develop.glsl)
 
 if(FERRY_WITH_CUDA)
     target_sources(ocean_steps PRIVATE

@@ -66,7 +66,7 @@ typedef struct demo_layout {
 
 typedef struct demo_painter {
     void *(*create)(const void *settings, demo_quality quality);
-    // Draws into the framebuffer that is bound, which has colour and depth.
+    // Draws into the camera's framebuffer, which is bound, and has colour and depth.
     bool (*draw)(void *painter, const ferry_view *view, const demo_camera *camera);
     void (*destroy)(void *painter);
     // Takes up new settings. The function is optional.

@@ -43,6 +43,7 @@ bool demo_run_paint(demo_run *run, bool newest) {
             (newest ? ferry_channel_drain : ferry_channel_view)(run->channel, &view)))
         return false;
     demo_camera camera = demo_orbit_camera(&run->orbit, run->canvas.size);
+    camera.framebuffer = run->canvas.framebuffer;
     camera.hurried = run->hurried;
     demo_canvas_bind(&run->canvas);
     return run->demo->painter->draw(run->painter, view, &camera) && demo_gl_check("drawing");

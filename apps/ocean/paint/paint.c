@@ -2,12 +2,13 @@
 // no hidden water is shaded, and all the heavy work can run as compute shaders.
 #include "paint/paint.h"
 
+#include "paint/images.h"
 #include "paint/scene.h"
-#include "paint/studio.h"
 #include "sea.h"
 
 typedef struct painter {
-    ocean_studio studio;
+    demo_studio studio;
+    demo_quality quality;
     bool classic;
     int size;
     ocean_scene scene;
@@ -32,7 +33,7 @@ static bool tune(void *state, const void *settings) {
 static void destroy(void *state) {
     painter *self = state;
     glDeleteBuffers(1, &self->scene_buffer);
-    ocean_studio_destroy(&self->studio);
+    demo_studio_destroy(&self->studio);
     free(self);
 }
 
@@ -41,21 +42,25 @@ static void *create(const void *fields, demo_quality quality) {
     painter *self = demo_processor_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
-    *self = (painter){.classic = settings->preset == OCEAN_CLASSIC, .size = (int)settings->size};
-    if (!ocean_studio_create(&self->studio, quality, self->classic ? self->size : 0)) {
+    *self = (painter){.quality = quality,
+                      .classic = settings->preset == OCEAN_CLASSIC,
+                      .size = (int)settings->size};
+    if (!ocean_images_create(&self->studio, quality) ||
+        (self->classic &&
+         !demo_studio_resize(&self->studio, OCEAN_WAVES, self->size, self->size, OCEAN_LAYERS))) {
         destroy(self);
         return NULL;
     }
     glGenBuffers(1, &self->scene_buffer);
-    ocean_studio_fill(&self->studio, OCEAN_PATTERNS);
-    ocean_studio_fill(&self->studio, OCEAN_BILLOWS);
+    demo_studio_fill(&self->studio, OCEAN_PATTERNS);
+    demo_studio_fill(&self->studio, OCEAN_BILLOWS);
     tune(self, settings);
     return self;
 }
 
 static bool set_scene(painter *self, const demo_camera *camera) {
     if (!demo_extents_equal(camera->picture, self->picture)) {
-        if (!ocean_studio_fit(&self->studio, camera->picture))
+        if (!ocean_images_fit(&self->studio, self->quality, camera->picture))
             return false;
         self->picture = camera->picture;
         self->sky_scene = (ocean_scene){0};
@@ -64,7 +69,7 @@ static bool set_scene(painter *self, const demo_camera *camera) {
     self->scene.rough_sky = camera->hurried && !self->studio.passes.compute;
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, self->scene_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof self->scene, &self->scene, GL_STREAM_DRAW);
-    ocean_studio_bind(&self->studio);
+    demo_studio_bind(&self->studio);
     return true;
 }
 
@@ -89,17 +94,17 @@ static void draw_sky(painter *self) {
         return;
     for (ocean_image image = same_sky ? OCEAN_BACKDROP : OCEAN_AIR; image <= OCEAN_BACKDROP;
          image++)
-        ocean_studio_fill(&self->studio, image);
+        demo_studio_fill(&self->studio, image);
     self->sky_scene = self->scene;
 }
 
 // A mipmap holds both the mean slope and the mean square, and their difference is the roughness
 // that it smoothed away.
 static void take_waves(const painter *self, GLuint frame) {
-    glActiveTexture(GL_TEXTURE0 + (self->classic ? OCEAN_PLANES_UNIT : OCEAN_WAVES));
+    glActiveTexture(GL_TEXTURE0 + (self->classic ? OCEAN_PLANES : OCEAN_WAVES));
     glBindTexture(GL_TEXTURE_2D_ARRAY, frame);
     if (self->classic) {
-        ocean_studio_fill(&self->studio, OCEAN_WAVES);
+        demo_studio_fill(&self->studio, OCEAN_WAVES);
     } else {
         const demo_image waves = {GL_RGBA16F,
                                   GL_TEXTURE_2D_ARRAY,
@@ -110,24 +115,38 @@ static void take_waves(const painter *self, GLuint frame) {
     }
 }
 
+// Fills the codes with the place on the mesh that each sample sees.
+static void rasterise(const demo_studio *studio) {
+    const demo_image *codes = &studio->images[OCEAN_CODES];
+    const demo_extent fan = studio->images[OCEAN_VERTICES].size;
+    demo_pass_clear(&studio->passes, codes, UINT32_MAX);
+    if (studio->passes.compute) {
+        demo_pass_dispatch(studio->programs[OCEAN_CODES], codes, 0, fan);
+        return;
+    }
+    demo_pass_draw_into(&studio->passes, codes, 0);
+    glUseProgram(studio->programs[OCEAN_CODES]);
+    glEnable(GL_CULL_FACE);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * fan.width, fan.height - 1);
+    glDisable(GL_CULL_FACE);
+}
+
 static bool draw(void *state, const ferry_view *view, const demo_camera *camera) {
     painter *self = state;
-    const ocean_studio *studio = &self->studio;
-    GLint canvas = 0;
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &canvas);
+    const demo_studio *studio = &self->studio;
     if (!set_scene(self, camera))
         return false;
     draw_sky(self);
     take_waves(self, view->texture);
-    ocean_studio_fill(studio, OCEAN_VERTICES);
-    ocean_studio_fill(studio, OCEAN_CODES);
-    ocean_studio_fill(studio, OCEAN_VIEW);
-    if (studio->effort->glow) {
-        ocean_studio_fill(studio, OCEAN_NEAR_GLOW);
-        ocean_studio_fill(studio, OCEAN_FAR_GLOW);
+    demo_studio_fill(studio, OCEAN_VERTICES);
+    rasterise(studio);
+    demo_studio_fill(studio, OCEAN_VIEW);
+    if (ocean_has_glow(self->quality)) {
+        demo_studio_fill(studio, OCEAN_NEAR_GLOW);
+        demo_studio_fill(studio, OCEAN_FAR_GLOW);
     }
-    ocean_studio_fill(studio, OCEAN_PICTURE);
-    demo_pass_copy(&studio->passes, &studio->images[OCEAN_PICTURE], (GLuint)canvas,
+    demo_studio_fill(studio, OCEAN_PICTURE);
+    demo_pass_copy(&studio->passes, &studio->images[OCEAN_PICTURE], camera->framebuffer,
                    camera->picture);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "demo/display/pass.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "shaders.h"
@@ -9,6 +10,12 @@ enum {
 };
 
 static const char version[] = "#version 330 core\n";
+
+demo_extent demo_extent_within(demo_extent size, double most_pixels) {
+    const double scale = fmin(sqrt(most_pixels / size.width / size.height), 1);
+    return (demo_extent){(int)fmax(round(scale * size.width), 1),
+                         (int)fmax(round(scale * size.height), 1)};
+}
 
 bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers) {
     const GLenum target = demo_image_target(image);
@@ -27,10 +34,11 @@ bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers
         glTexImage3D(target, 0, (GLint)image->format, size.width, size.height, layers, 0,
                      components, GL_UNSIGNED_INT, NULL);
 
-    const GLint wrap = image->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     const GLint filter = whole_numbers ? GL_NEAREST : GL_LINEAR;
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S,
+                    image->edges == DEMO_ENDS ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T,
+                    image->edges == DEMO_TILES ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER,
                     image->has_mipmaps ? GL_LINEAR_MIPMAP_LINEAR : filter);

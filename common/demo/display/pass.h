@@ -11,11 +11,17 @@
 #include "demo/display/gl.h"
 #include "demo/params.h"
 
+typedef enum demo_edges {
+    DEMO_ENDS,
+    DEMO_GOES_ROUND, // from right to left, as a panorama does
+    DEMO_TILES,
+} demo_edges;
+
 // A texture that passes can fill. Set the first four fields, and leave the rest zero.
 typedef struct demo_image {
     GLenum format;
     GLenum target; // 0 means GL_TEXTURE_2D
-    bool repeats;
+    demo_edges edges;
     bool has_mipmaps;
 
     GLuint texture;
@@ -26,6 +32,9 @@ typedef struct demo_image {
 static inline GLenum demo_image_target(const demo_image *image) {
     return image->target ? image->target : GL_TEXTURE_2D;
 }
+
+// The same shape with at most so many pixels.
+demo_extent demo_extent_within(demo_extent size, double most_pixels);
 
 // Gives the image new storage, and binds it to the texture unit.
 bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers);
