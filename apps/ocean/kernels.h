@@ -20,7 +20,7 @@ extern "C" {
 
 cudaError_t ocean_launch_tune(const ocean_grids *grids, uint64_t now, cudaStream_t stream);
 cudaError_t ocean_launch_spectra(const ocean_grids *grids, uint64_t now, cudaStream_t stream);
-cudaError_t ocean_launch_surface(const ocean_grids *grids, float foam_left, ocean_texel *frame,
+cudaError_t ocean_launch_surface(const ocean_grids *grids, float foam_left, demo_texel *frame,
                                  cudaStream_t stream);
 
 #ifdef __cplusplus

@@ -12,12 +12,20 @@ static const char *if_classic(const void *settings) {
                : NULL;
 }
 
-static const char *if_fully_grown(const void *settings) {
+static const char *if_fully_grown(const void *fields) {
+    const ocean_settings *settings = fields;
     if (if_classic(settings))
         return if_classic(settings);
-    return ((const ocean_settings *)settings)->spectrum < OCEAN_JONSWAP
-               ? "the phillips and pm spectra are of a sea that has finished growing"
-               : NULL;
+    if (settings->spectrum < OCEAN_JONSWAP)
+        return "the phillips and pm spectra are of a sea that has finished growing";
+    return ocean_fetch_share(settings) > 1 ? "this wind has finished raising the sea before that"
+                                           : NULL;
+}
+
+static const char *if_nothing_breaks(const void *settings) {
+    if (if_classic(settings))
+        return if_classic(settings);
+    return ((const ocean_settings *)settings)->chop > 0 ? NULL : "with no chop, no wave breaks";
 }
 
 #define FIELD(name) offsetof(ocean_settings, name)
@@ -43,7 +51,7 @@ static const demo_param params[] = {
     {"chop", DEMO_REAL, FIELD(chop), "X", "1.1", 0, 2,
      "how far water moves towards the crests; 1 is a true circle", DEMO_TUNES, if_classic},
     {"foam", DEMO_REAL, FIELD(foam), "X", "1", 0, 4, "whitecaps; 1 is as measured at sea",
-     DEMO_TUNES, if_classic},
+     DEMO_TUNES, if_nothing_breaks},
     {"sun-height", DEMO_REAL, FIELD(sun_height), "DEGREES", "14", 0, 90, "above the horizon",
      DEMO_REPAINTS},
     {"sun-bearing", DEMO_REAL, FIELD(sun_bearing), "DEGREES", "22", -180, 180,
@@ -61,7 +69,7 @@ static const char *const presets[] = {
     [OCEAN_STORM] = ("--wind=25 --fetch=240 --chop=1.3 --clouds=0.92 --visibility=15 "
                      "--sun-height=11 --direction=110"),
     [OCEAN_SUNSET] = "--wind=6.5 --swell=0.6 --sun-height=3.5 --sun-bearing=12 --clouds=0.24",
-    [OCEAN_CLASSIC] = "--spectrum=phillips",
+    [OCEAN_CLASSIC] = "",
 };
 
 // The higher the sea, the higher the camera.
@@ -111,6 +119,7 @@ int main(int argc, char **argv) {
         .settings_bytes = sizeof(ocean_settings),
         .presets = presets,
         .qualities = {[DEMO_QUALITY_LOW] = "--size=128", [DEMO_QUALITY_MEDIUM] = "--size=256"},
+        .most_pixels = {640 * 360, 1600 * 900, 7680 * 4320},
         .layout = layout,
         .painter = &ocean_painter,
     };

@@ -1,26 +1,35 @@
 #include "sea.h"
 
+// In units of U^2 / g. JONSWAP's fit would grow for ever, but a real sea stops at about this fetch,
+// where the waves keep pace with the wind.
+static const double full_fetch = 12500;
+
+double ocean_fetch_share(const ocean_settings *settings) {
+    return 1e3 * settings->fetch * OCEAN_GRAVITY / (settings->wind * settings->wind) / full_fetch;
+}
+
 static ocean_spectrum spectrum_from(const ocean_settings *settings) {
     const double g = OCEAN_GRAVITY, wind = settings->wind;
+    // The classic ocean has steps of its own, and asks only for the camera and the light.
+    const bool classic = settings->preset == OCEAN_CLASSIC;
+    const ocean_spectrum_name name = classic ? OCEAN_PHILLIPS : settings->spectrum;
     ocean_spectrum spectrum = {
         .alpha = 0.0081,
         .gamma = 1,
-        .feels_floor = settings->spectrum == OCEAN_TMA,
-        .depth = settings->depth,
+        .feels_floor = name == OCEAN_TMA,
+        .depth = classic ? 1000 : settings->depth,
         .wind_speed = wind,
         .direction = settings->direction * M_PI / 180,
         .spreading = settings->spreading,
         .swell = settings->swell,
     };
-    if (settings->spectrum < OCEAN_JONSWAP) {
+    if (name < OCEAN_JONSWAP) {
         // These two end in exp(-beta (g / Uw)^4).
-        const double beta = settings->spectrum == OCEAN_PHILLIPS ? 1 : 0.74;
+        const double beta = name == OCEAN_PHILLIPS ? 1 : 0.74;
         spectrum.peak = pow(beta / 1.25, 0.25) * g / wind;
         return spectrum;
     }
-    // JONSWAP's fit would grow for ever. A real sea stops at about this fetch, where the waves keep
-    // pace with the wind.
-    const double fetch = fmin(1e3 * settings->fetch * g / (wind * wind), 12500);
+    const double fetch = full_fetch * fmin(ocean_fetch_share(settings), 1);
     spectrum.alpha = 0.076 * pow(fetch, -0.22);
     spectrum.peak = 22 / cbrt(fetch) * g / wind;
     spectrum.gamma = 3.3;

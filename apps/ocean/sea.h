@@ -6,6 +6,9 @@
 
 ocean_sea ocean_sea_from(const ocean_settings *settings, uint32_t seed);
 
+// The fetch, as a share of that which grows the sea fully.
+double ocean_fetch_share(const ocean_settings *settings);
+
 // Four times the deviation of the height, in metres: about the mean of the highest third of waves.
 double ocean_significant_height(const ocean_sea *sea);
 
@@ -17,7 +20,7 @@ static inline size_t ocean_state_floats(const ocean_settings *settings) {
 }
 
 static inline size_t ocean_frame_bytes(const ocean_settings *settings) {
-    return OCEAN_LAYERS * ocean_plane_points(settings) * sizeof(ocean_texel);
+    return OCEAN_LAYERS * ocean_plane_points(settings) * sizeof(demo_texel);
 }
 
 extern const demo_solver ocean_solver_cuda;

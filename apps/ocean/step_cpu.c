@@ -47,7 +47,7 @@ static void make_spectra(const cpu_ocean *ocean) {
                                 ocean->now, &ocean->spectra[index], ocean->cells);
 }
 
-static void make_surface(const cpu_ocean *ocean, float foam_left, ocean_texel *frame) {
+static void make_surface(const cpu_ocean *ocean, float foam_left, demo_texel *frame) {
     const ocean_sea sea = ocean->sea;
 #pragma omp parallel for
     for (int row = 0; row < OCEAN_CASCADES * sea.size; row++)

@@ -40,7 +40,7 @@ static bool step(void *solver, double dt, void *frame, cudaStream_t stream) {
 static bool read_state(void *solver, const void *frame, float *state, cudaStream_t stream) {
     (void)frame;
     const cuda_ocean *ocean = solver;
-    return demo_cuda_read(state, ocean->grids.state, ocean->state_bytes, stream);
+    return demo_processor_cuda.copy(state, ocean->grids.state, ocean->state_bytes, stream);
 }
 
 static bool allocate_grids(cuda_ocean *ocean, size_t cells, cudaStream_t stream) {

@@ -20,15 +20,6 @@ enum {
     OCEAN_STATE_FIELDS,
 };
 
-typedef struct __attribute__((aligned(8))) ocean_texel {
-    uint16_t halves[4];
-} ocean_texel;
-
-DEMO_ELEMENT ocean_texel ocean_texel_of(float x, float y, float z, float w) {
-    const ocean_texel texel = {{demo_half(x), demo_half(y), demo_half(z), demo_half(w)}};
-    return texel;
-}
-
 // The share of the foam that outlasts a step.
 DEMO_ELEMENT float ocean_foam_left(double dt) {
     return (float)exp(-dt / OCEAN_FOAM_SECONDS);
@@ -36,7 +27,7 @@ DEMO_ELEMENT float ocean_foam_left(double dt) {
 
 // Updates one point's foam, and writes its texels. `point` counts through all the cascades.
 DEMO_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t point,
-                                    float foam_left, float *state, ocean_texel *frame) {
+                                    float foam_left, float *state, demo_texel *frame) {
     const size_t stride = OCEAN_CASCADES * (size_t)sea->size * (size_t)sea->size;
     float *at = state + point;
     const float xx = 1 + at[OCEAN_SHIFT_X_DX * stride], zz = 1 + at[OCEAN_SHIFT_Z_DZ * stride];
@@ -46,7 +37,7 @@ DEMO_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t po
     // The cross product of the two tangents. Left at its own length, it can be averaged and summed.
     // Its y is the Jacobian: the share of its area that the water still has, and below 0 a fold.
     const float x = xz * dz - zz * dx, jacobian = xx * zz - xz * xz, z = xz * dx - xx * dz;
-    frame[point] = ocean_texel_of(x, jacobian - 1, z, x * x + z * z);
+    frame[point] = demo_texel_of(x, jacobian - 1, z, x * x + z * z);
 
     // Foam stays with the water that broke, so the crest moves on and leaves it behind.
     const ocean_cascade *band = &sea->cascades[cascade];
@@ -56,7 +47,6 @@ DEMO_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t po
     at[OCEAN_FOAM * stride] = foam > 1e-6F ? foam : 0; // a CPU is slow on denormal numbers
 
     if (cascade < OCEAN_SHAPES)
-        frame[stride + point] =
-            ocean_texel_of(at[OCEAN_SHIFT_X * stride], at[OCEAN_HEIGHT * stride],
-                           at[OCEAN_SHIFT_Z * stride], foam);
+        frame[stride + point] = demo_texel_of(at[OCEAN_SHIFT_X * stride], at[OCEAN_HEIGHT * stride],
+                                              at[OCEAN_SHIFT_Z * stride], foam);
 }

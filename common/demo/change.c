@@ -9,9 +9,12 @@
 static bool begin_change(demo_run *run, demo_run *next) {
     // The simulation may go on in another stream, so the old one must have finished with it.
     const ferry_view *view = NULL;
-    if (!demo_ferry_succeeded(ferry_channel_drain(run->channel, &view)))
+    if (!demo_ferry_succeeded(ferry_channel_drain(run->channel, &view)) ||
+        !demo_stopwatch_finish(&run->stopwatch))
         return false;
     *next = *run;
+    // The report's times are for the run that it describes.
+    next->frame_ms = next->stopwatch.step_ms = (demo_samples){0};
     next->settings = demo_processor_cpu.allocate(run->demo->settings_bytes);
     if (next->settings)
         memcpy(next->settings, run->settings, run->demo->settings_bytes);
@@ -46,9 +49,7 @@ bool demo_run_change_route(demo_run *run, const char *route) {
     if (!begin_change(run, &next))
         return false;
     next.channel = NULL;
-    // The report's times are for the route that it names.
     next.stopwatch = (demo_stopwatch){0};
-    next.frame_ms = (demo_samples){0};
     bool ready = demo_run_reopen(&next, route);
     if (ready && next.info->device != run->info->device) {
         start_afresh(&next);
@@ -60,15 +61,27 @@ bool demo_run_change_route(demo_run *run, const char *route) {
     return true;
 }
 
-bool demo_run_change_quality(demo_run *run, demo_quality quality) {
+static bool end_change_of_quality(demo_run *run, demo_run *next, bool ready) {
+    next->painter = NULL;
+    if (memcmp(next->settings, run->settings, run->demo->settings_bytes) != 0)
+        start_afresh(next);
+    return end_change(run, next, ready);
+}
+
+bool demo_run_change_quality(demo_run *run, demo_quality asked) {
     demo_run next;
     if (!begin_change(run, &next))
         return false;
-    const bool ready = demo_run_set_quality(&next, quality);
-    next.painter = NULL;
-    if (memcmp(next.settings, run->settings, run->demo->settings_bytes) != 0)
-        start_afresh(&next);
-    return end_change(run, &next, ready);
+    next.options.quality = asked;
+    return end_change_of_quality(run, &next,
+                                 asked == DEMO_QUALITY_AUTO ? demo_run_suit_machine(&next)
+                                                            : demo_run_set_quality(&next, asked));
+}
+
+bool demo_run_lower_quality(demo_run *run) {
+    demo_run next;
+    return begin_change(run, &next) &&
+           end_change_of_quality(run, &next, demo_run_set_quality(&next, run->quality - 1));
 }
 
 static bool tune_painter(demo_run *run) {
@@ -94,5 +107,8 @@ bool demo_run_change_param(demo_run *run, const demo_param *param, double value)
     next.simulation = NULL;
     if (param->effect == DEMO_RESTARTS)
         start_afresh(&next);
-    return end_change(run, &next, demo_settings_put(&next, param, value)) && tune_painter(run);
+    const bool ready = demo_settings_put(&next, param, value);
+    if (demo_is_preset(run->demo, param))
+        next.orbit = next.layout.orbit;
+    return end_change(run, &next, ready) && tune_painter(run);
 }

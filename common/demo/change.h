@@ -1,5 +1,6 @@
 // Changing a run between two frames. What a change needs is made before what it replaces is freed,
-// so one that fails says why, and leaves the run as it was.
+// so one that fails says why, and leaves the run as it was. Tuning makes nothing, and is done in
+// place.
 #pragma once
 
 #include "demo/run.h"
@@ -8,4 +9,7 @@
 bool demo_run_change_route(demo_run *run, const char *route);
 
 bool demo_run_change_param(demo_run *run, const demo_param *param, double value);
-bool demo_run_change_quality(demo_run *run, demo_quality quality);
+
+// To what the user asks for, which may be auto; or by one level, leaving it on auto.
+bool demo_run_change_quality(demo_run *run, demo_quality asked);
+bool demo_run_lower_quality(demo_run *run);

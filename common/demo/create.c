@@ -1,4 +1,5 @@
 // Making and freeing what a run needs. The loop allocates only at the user's bidding.
+#include <math.h>
 #include <stdlib.h>
 
 #include "demo/memory.h"
@@ -40,9 +41,12 @@ bool demo_run_make_parts(demo_run *run) {
     run->solver = info->on_device ? run->layout.cuda : run->layout.cpu;
     if (!(info->display ? make_drawing(run) : make_undrawn_frame(run)))
         return false;
-    if (!run->simulation)
+    if (!run->simulation) {
         run->simulation =
             run->solver->create(run->settings, (uint32_t)run->options.seed, info->stream);
+        run->gauge = (double)NAN;
+        run->gauge_due = 0;
+    }
     return run->simulation &&
            (run->stopwatch.processor ||
             demo_stopwatch_create(&run->stopwatch, run->solver->processor, info->stream)) &&
@@ -55,7 +59,7 @@ void demo_run_free_parts(demo_run *run, const demo_run *kept) {
         ferry_channel_destroy(run->channel);
     if (run->simulation && run->simulation != kept->simulation)
         run->solver->destroy(run->simulation);
-    if (run->undrawn_frame)
+    if (run->undrawn_frame && run->undrawn_frame != kept->undrawn_frame)
         run->solver->processor->release(run->undrawn_frame);
     if (run->painter && run->painter != kept->painter)
         run->demo->painter->destroy(run->painter);

@@ -39,6 +39,10 @@ typedef struct demo_solver {
     void (*destroy)(void *solver);
     // Takes up new settings, and carries on. Without this function the solver restarts.
     bool (*tune)(void *solver, const void *settings, ferry_stream stream);
+    // Optional. Gives the number that the layout's `gauge` names. It may be as slow as a step.
+    bool (*measure)(void *solver, double *value, ferry_stream stream);
+    // Optional, for a flat demo: dragging then comes here, before each step, and not to the camera.
+    void (*touch)(void *solver, demo_point at);
 } demo_solver;
 
 #if FERRY_WITH_CUDA
@@ -61,7 +65,11 @@ typedef struct demo_layout {
     size_t state_floats;              // all that `read` gives and --verify compares
     size_t dump_shape[DEMO_MAX_RANK]; // its leading part, for --dump; a 0 ends the shape
 
+    double rounding_per_step; // what --verify allows, where each step builds on the last
+
     demo_orbit orbit;
+    double longest_step; // in real time; past this the demo slows down. 0 takes the shell's
+    const char *gauge;   // the report's key for what the solver measures, such as "energy_drift"
 } demo_layout;
 
 typedef struct demo_painter {
@@ -83,10 +91,18 @@ typedef struct demo {
     // quality does, as in "--wind=20 --depth=30". The user's own flags override both.
     const char *const *presets;
     const char *qualities[DEMO_QUALITIES];
+    // And those for a run with no window, no GPU and no --frames, which should not take minutes.
+    const char *unwatched_on_cpu;
+    // At each quality, a larger picture is drawn at this size and stretched. 0 means no limit.
+    double most_pixels[DEMO_QUALITIES];
 
     demo_layout (*layout)(const void *settings);
     const demo_painter *painter;
 } demo;
+
+static inline bool demo_is_preset(const demo *self, const demo_param *param) {
+    return self->presets && param == self->params;
+}
 
 // Checks one of the library's results.
 static inline bool demo_ferry_succeeded(ferry_status status) {

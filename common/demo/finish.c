@@ -15,17 +15,19 @@ static void summarise(const demo_run *run) {
         demo_say("%lld frame%s; median times: %.4g ms a frame, %.4g ms a step",
                  (long long)run->frames, plural, demo_samples_median(&run->frame_ms), step_ms);
     else if (run->frames > 0)
-        demo_say("%lld step%s; median time: %.4g ms a step", (long long)run->frames, plural,
+        demo_say("%lld frame%s; median time: %.4g ms a step", (long long)run->frames, plural,
                  step_ms);
 }
 
 static bool verify(const demo_run *run, const float *state, double *error) {
     if (!demo_verify(run, state, error))
         return false;
-    const bool passed = *error < DEMO_VERIFY_TOLERANCE;
+    const double limit =
+        fmax(DEMO_VERIFY_TOLERANCE, run->layout.rounding_per_step * (double)run->frames);
+    const bool passed = *error < limit;
     demo_say("verify %s: the CUDA step's relative L2 error against the CPU step is %.2e, and the "
-             "limit is %.0e",
-             passed ? "passed" : "FAILED", *error, DEMO_VERIFY_TOLERANCE);
+             "limit is %.2g",
+             passed ? "passed" : "FAILED", *error, limit);
     return passed;
 }
 
@@ -55,6 +57,7 @@ bool demo_run_finish(demo_run *run) {
     if (options->dump || options->verify)
         succeeded &= dump_and_verify(run, &verify_error);
     if (options->report)
-        succeeded &= demo_report_save(run, verify_error);
+        succeeded &=
+            (run->frames == 0 || demo_run_measure(run)) && demo_report_save(run, verify_error);
     return succeeded;
 }

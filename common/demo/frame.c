@@ -37,6 +37,13 @@ bool demo_run_resubmit(demo_run *run, float *state) {
            submit_frame(run);
 }
 
+demo_extent demo_run_drawn_size(const demo_run *run, demo_extent picture) {
+    const double most = run->demo->most_pixels[run->quality];
+    const double scale = most > 0 ? fmin(sqrt(most / picture.width / picture.height), 1) : 1;
+    return (demo_extent){(int)fmax(round(scale * picture.width), 1),
+                         (int)fmax(round(scale * picture.height), 1)};
+}
+
 bool demo_run_paint(demo_run *run, bool newest) {
     const ferry_view *view = NULL;
     if (!demo_ferry_succeeded(
@@ -44,6 +51,7 @@ bool demo_run_paint(demo_run *run, bool newest) {
         return false;
     demo_camera camera = demo_orbit_camera(&run->orbit, run->canvas.size);
     camera.framebuffer = run->canvas.framebuffer;
+    camera.drawn = demo_run_drawn_size(run, run->canvas.size);
     camera.hurried = run->hurried;
     demo_canvas_bind(&run->canvas);
     return run->demo->painter->draw(run->painter, view, &camera) && demo_gl_check("drawing");
@@ -67,6 +75,15 @@ bool demo_run_time_frame(demo_run *run, double dt, demo_timing *timing) {
         return false;
     timing->ms[DEMO_STAGE_COMPUTE] = run->stopwatch.last_ms;
     timing->ms[DEMO_STAGE_COPY] = fmax(1e3 * (arrived - started) - run->stopwatch.last_ms, 0);
+    return true;
+}
+
+// Measuring is kept to a twentieth of the time.
+bool demo_run_measure(demo_run *run) {
+    const double started = demo_now();
+    if (run->layout.gauge && !run->solver->measure(run->simulation, &run->gauge, run->info->stream))
+        return false;
+    run->gauge_due = started + fmax(20 * (demo_now() - started), 0.5);
     return true;
 }
 

@@ -5,7 +5,8 @@
 #include "demo/panel/panel.h"
 
 // Where the quality follows the machine, it drops if most of some trial frames are too slow. A
-// trial starts with the run, and whenever the picture grows or the simulation changes processor.
+// trial starts with the run, and whenever the picture grows, or the processor or the quality
+// changes.
 enum {
     TRIAL_FRAMES = 9,
     SLOW_FRAME_MS = 30,
@@ -16,6 +17,7 @@ typedef struct trial {
     int slow_frames;
     double pixels; // what it was held for
     bool on_device;
+    demo_quality quality;
 } trial;
 
 typedef struct pace {
@@ -28,29 +30,33 @@ typedef struct pace {
 
 static bool is_on_trial(const demo_run *run, trial *self) {
     const double pixels = (double)run->canvas.size.width * run->canvas.size.height;
-    if (pixels > self->pixels || run->info->on_device != self->on_device)
-        *self = (trial){TRIAL_FRAMES, 0, pixels, run->info->on_device};
+    if (pixels > self->pixels || run->info->on_device != self->on_device ||
+        run->quality != self->quality)
+        *self = (trial){TRIAL_FRAMES, 0, pixels, run->info->on_device, run->quality};
     return self->frames_left > 0 && demo_run_follows_machine(run) &&
            run->quality > DEMO_QUALITY_LOW;
 }
 
 static void judge(demo_run *run, trial *self, demo_timing timing) {
-    double total = 0;
-    for (int stage = 0; stage < DEMO_STAGES; stage++)
-        total += timing.ms[stage];
+    // At a size that the user chose, only the drawing would get faster.
+    double total = timing.ms[DEMO_STAGE_DRAW];
+    if (demo_run_quality_sets_any(run, run->quality - 1))
+        total += timing.ms[DEMO_STAGE_COMPUTE] + timing.ms[DEMO_STAGE_COPY];
     self->frames_left--;
     self->slow_frames += total > SLOW_FRAME_MS;
     if (self->slow_frames <= TRIAL_FRAMES / 2)
         return;
-    self->frames_left = self->slow_frames = 0;
-    if (!demo_run_change_quality(run, run->quality - 1))
-        return;
-    self->frames_left = TRIAL_FRAMES;
-    demo_say("frames took %.0f ms, so the quality is now %s; --quality sets it", total,
-             demo_quality_name(run->quality));
+    self->frames_left = 0;
+    if (demo_run_lower_quality(run))
+        demo_say("frames took %.0f ms, so the quality is now %s; --quality sets it", total,
+                 demo_quality_name(run->quality));
 }
 
 static bool take_frame(demo_run *run, demo_panel *panel, trial *trial_run, double dt) {
+    // A gauge may count from its first reading, so that is taken even if nobody sees it.
+    const bool wants_gauge = demo_panel_is_visible(panel) && demo_now() > run->gauge_due;
+    if (run->layout.gauge && (wants_gauge || run->gauge_due == 0) && !demo_run_measure(run))
+        return false;
     const bool on_trial = is_on_trial(run, trial_run);
     if (!on_trial && !demo_panel_plots(panel))
         return demo_run_take_steps(run, dt, 1, NULL);
@@ -68,18 +74,22 @@ static bool obey(demo_run *run, const demo_input *input, demo_extent pixels) {
     if (!demo_extent_is_empty(pixels) && !run->options.record &&
         !demo_canvas_resize(&run->canvas, pixels))
         return false;
-    if (input->reset_camera)
+    if (input->keys.reset_camera)
         run->orbit = run->layout.orbit;
-    demo_orbit_move(&run->orbit, input->drag_right, input->drag_down, input->scroll);
+    if (!run->solver->touch)
+        demo_orbit_move(&run->orbit, input->drag_right, input->drag_down, input->scroll);
+    else if (input->dragging && !input->on_panel)
+        run->solver->touch(run->simulation, input->pointer);
     // A picture that cannot be saved has been reported, and is no reason to end the show.
-    if (input->screenshot)
+    if (input->keys.screenshot)
         demo_run_screenshot(run, NULL);
     run->hurried = input->dragging && !run->options.record;
     return true;
 }
 
 static double next_dt(const demo_run *run, pace *clock) {
-    const double longest_step = 0.25; // after a stall, carry on and do not leap
+    // After a stall, carry on and do not leap.
+    const double longest_step = run->layout.longest_step > 0 ? run->layout.longest_step : 0.25;
     const double now = demo_now();
     const double elapsed = fmin(now - clock->last_frame, longest_step);
     clock->last_frame = now;
@@ -105,13 +115,13 @@ static bool loop(demo_run *run, demo_panel *panel) {
         const bool idle = clock.paused || demo_extent_is_empty(demo_window_pixels(run->window));
         demo_input input = demo_window_poll(run->window, idle);
         demo_panel_obey(panel, &input);
-        clock.paused ^= input.toggle_pause;
+        clock.paused ^= input.keys.toggle_pause;
         const demo_extent pixels = demo_window_pixels(run->window);
         if (!obey(run, &input, pixels))
             return false;
-        if (input.quit || input.closed)
+        if (input.keys.quit || input.closed)
             break;
-        update_title(run, &clock, input.toggle_pause);
+        update_title(run, &clock, input.keys.toggle_pause);
 
         const double dt = next_dt(run, &clock);
         if (demo_extent_is_empty(pixels))

@@ -44,8 +44,10 @@ bool demo_run_take_steps(demo_run *run, double dt, int steps, demo_timing *timin
     const bool recording = run->options.record != NULL;
     const bool last = run->frames == run->options.frames;
     if ((!timing && !demo_run_paint(run, recording || last)) || (recording && !record(run)) ||
-        !demo_run_present(run, last))
+        !demo_run_present(run, last || timing))
         return false;
+    if (timing)
+        timing->ms[DEMO_STAGE_COPY] += run->relay.crossing_ms;
     demo_samples_add(&run->frame_ms, 1e3 * (demo_now() - started));
     return true;
 }
@@ -65,10 +67,13 @@ void demo_run_show_title(const demo_run *run, const char *activity) {
 static bool run_fixed(demo_run *run) {
     const int64_t total = run->options.frames;
     const int batch = run->channel ? 1 : run->solver->processor->batch_steps;
+    // A gauge may count from its first reading.
+    if (run->options.report && total > 0 && !demo_run_measure(run))
+        return false;
     while (run->frames < total && !demo_run_should_stop(run)) {
         const demo_input input =
             run->window ? demo_window_poll(run->window, false) : (demo_input){0};
-        if (input.quit || input.closed)
+        if (input.keys.quit || input.closed)
             break;
         demo_progress("frame", run->frames, total);
         const int64_t left = total - run->frames;

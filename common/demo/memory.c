@@ -19,16 +19,18 @@ static size_t pixels(const demo_run *run) {
 static size_t drawing_bytes(const demo_run *run) {
     const demo_layout *layout = &run->layout;
     const size_t texture = layout->channel.format == FERRY_FORMAT_BUFFER ? 0 : layout->frame_bytes;
+    const demo_extent drawn = demo_run_drawn_size(run, run->options.window);
     return texture + layout->painter_bytes +
-           (layout->painter_bytes_per_pixel + CANVAS_BYTES_PER_PIXEL) * pixels(run);
+           layout->painter_bytes_per_pixel * (size_t)drawn.width * (size_t)drawn.height +
+           CANVAS_BYTES_PER_PIXEL * pixels(run);
 }
 
 size_t demo_memory_on_device(const demo_run *run) {
     if (!run->layout.cuda)
         return 0;
-    // A GPU that draws has no ring of three, but holds about as much in textures.
     const size_t frames = run->options.draw == DEMO_DRAW_NONE ? 1 : STAGED_SLOTS;
-    return run->layout.cuda->footprint(run->settings) + frames * run->layout.frame_bytes;
+    return run->layout.cuda->footprint(run->settings) + frames * run->layout.frame_bytes +
+           (run->drawing_device >= 0 ? drawing_bytes(run) : 0);
 }
 
 static size_t host_frames(const ferry_info *info) {

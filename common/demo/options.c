@@ -22,7 +22,7 @@ static const demo_param shell_params[] = {
      .help = "the compute GPU (default FERRY_DEVICE, or auto)"},
     {"draw", DEMO_CHOICE, FIELD(draw), "auto|display|compute|none", "auto",
      .help = "who draws; none simulates with no GL"},
-    {"quality", DEMO_CHOICE, FIELD(quality), "low|medium|high|auto", "auto",
+    {"quality", DEMO_CHOICE, FIELD(quality), DEMO_QUALITY_CHOICES, "auto",
      .help = "auto follows the machine in a window, and is high in a fixed run"},
     {"headless", DEMO_SWITCH, FIELD(headless), .help = "draw through EGL, with no window"},
     {"window", DEMO_EXTENT, FIELD(window), "WxH", "1280x720", 1, 16384, "the size of the picture"},
@@ -158,7 +158,8 @@ void demo_options_print_help(const demo *self) {
     demo_params_print_help(self->params);
     printf("\nFlags that every demo has:\n");
     demo_params_print_help(shell_params);
-    printf("\nIn the window: drag to orbit, scroll to zoom, R resets the camera, Space pauses,\n"
-           "S saves a picture, H hides the panel, 1 to 5 choose a route, and Esc or Q quits.\n"
+    printf("\nIn the window: drag to orbit or to stir, scroll to zoom, R resets the camera,\n"
+           "Space pauses, S saves a picture, H hides the panel, 1 to 5 choose a route, and\n"
+           "Esc or Q quits.\n"
            "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n");
 }

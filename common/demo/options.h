@@ -11,6 +11,7 @@ typedef enum demo_draw {
     DEMO_DRAW_NONE,
 } demo_draw;
 
+#define DEMO_QUALITY_CHOICES "low|medium|high|auto"
 #define DEMO_QUALITY_AUTO DEMO_QUALITIES
 #define DEMO_DEFAULT_DT (1.0 / 60)
 

@@ -15,6 +15,12 @@ typedef struct demo_extent {
     int height;
 } demo_extent;
 
+// A place in the picture, from its middle. Its longer side is 1 long, and y is up.
+typedef struct demo_point {
+    float x;
+    float y;
+} demo_point;
+
 static inline bool demo_extents_equal(demo_extent first, demo_extent second) {
     return first.width == second.width && first.height == second.height;
 }

@@ -43,6 +43,7 @@ static bool fill(cJSON *report, const demo_run *run, double verify_error) {
            add_number(report, "step_ms", demo_samples_median(&run->stopwatch.step_ms)) &&
            add_number(report, "verify_error", verify_error) &&
            add_text(report, "quality", demo_quality_name(run->quality)) &&
+           (!run->layout.gauge || add_number(report, run->layout.gauge, run->gauge)) &&
            add_settings(report, run);
 }
 

@@ -45,6 +45,8 @@ typedef struct demo_run {
     int64_t frames; // steps taken so far
     demo_samples frame_ms;
     demo_stopwatch stopwatch;
+    double gauge;     // what the solver last measured, or NaN
+    double gauge_due; // when it may measure again; 0 if it never has
 } demo_run;
 
 static inline bool demo_run_relays(const demo_run *run) {
@@ -61,6 +63,9 @@ static inline bool demo_run_follows_machine(const demo_run *run) {
 // follows the machine.
 bool demo_run_set_quality(demo_run *run, demo_quality quality);
 bool demo_run_suit_machine(demo_run *run);
+
+// Whether the quality sets a parameter that the user has not.
+bool demo_run_quality_sets_any(const demo_run *run, demo_quality quality);
 
 // Sets a parameter as the user's own choice.
 bool demo_settings_put(demo_run *run, const demo_param *param, double value);
@@ -132,11 +137,16 @@ bool demo_run_advance(demo_run *run, double dt, int steps);
 // Submits the present state again, and copies it to `state` unless that is NULL.
 bool demo_run_resubmit(demo_run *run, float *state);
 
+demo_extent demo_run_drawn_size(const demo_run *run, demo_extent picture);
+
 // Draws on the canvas: the frame that is due or, with `newest`, the last one submitted.
 bool demo_run_paint(demo_run *run, bool newest);
 
 // Takes a step and paints it, letting each stage finish before the next starts.
 bool demo_run_time_frame(demo_run *run, double dt, demo_timing *timing);
+
+// Updates the gauge, if the demo has one.
+bool demo_run_measure(demo_run *run);
 
 // Saves the newest frame, under a new name if `path` is NULL.
 bool demo_run_screenshot(demo_run *run, const char *path);

@@ -1,5 +1,7 @@
 // Where a demo's settings come from. Each of these overrides the ones before it: the table's
-// initial values, the preset, the quality, and what the user has set by flag or slider.
+// initial values, the quality, the preset, and what the user has set by flag or slider.
+#include <string.h>
+
 #include "demo/run.h"
 
 static demo_param_set set_of(demo_run *run) {
@@ -11,16 +13,37 @@ bool demo_run_set_quality(demo_run *run, demo_quality quality) {
     const char *preset =
         self->presets ? self->presets[(int)demo_param_get(self->params, run->settings)] : NULL;
     run->quality = quality;
-    if (!demo_params_reset(set_of(run)) || !demo_params_suggest(set_of(run), preset) ||
-        !demo_params_suggest(set_of(run), self->qualities[quality]))
+    if (!demo_params_reset(set_of(run)) ||
+        !demo_params_suggest(set_of(run), self->qualities[quality]) ||
+        !demo_params_suggest(set_of(run), preset))
         return false;
     run->layout = self->layout(run->settings);
     return true;
 }
 
+bool demo_run_quality_sets_any(const demo_run *run, demo_quality quality) {
+    const char *flags = run->demo->qualities[quality];
+    for (const demo_param *param = run->demo->params; flags && param->name; param++) {
+        char flag[64];
+        snprintf(flag, sizeof flag, "--%s=", param->name);
+        if (strstr(flags, flag) && !(run->options.given & demo_param_bit(run->demo->params, param)))
+            return true;
+    }
+    return false;
+}
+
+static bool suit_cpu(demo_run *run) {
+    if (!demo_params_suggest(set_of(run), run->demo->unwatched_on_cpu))
+        return false;
+    run->layout = run->demo->layout(run->settings);
+    return true;
+}
+
 bool demo_run_suit_machine(demo_run *run) {
-    if (!demo_run_follows_machine(run))
+    if (run->options.quality != DEMO_QUALITY_AUTO || run->options.frames >= 0)
         return true;
+    if (!run->window)
+        return run->info->on_device || suit_cpu(run);
     if (run->info->software_gl)
         return demo_run_set_quality(run, DEMO_QUALITY_LOW);
     return demo_run_set_quality(run,
@@ -31,7 +54,7 @@ bool demo_settings_put(demo_run *run, const demo_param *param, double value) {
     const demo_param *params = run->demo->params;
     demo_param_put(param, run->settings, value);
     run->options.given |= demo_param_bit(params, param);
-    if (param != params || !run->demo->presets)
+    if (!demo_is_preset(run->demo, param))
         return true;
     // Whoever picks a preset wants to see it whole, though still at the size that they chose.
     for (const demo_param *other = params; other->name; other++)

@@ -53,9 +53,15 @@ TEST(a_value_can_be_typed_and_its_digits_are_not_taken_for_keys) {
     run_ok(OCEAN
            "--size 64 &" DRIVE_WINDOW "point 200" WIND "; xdotool keydown ctrl; sleep 1;"
            "xdotool click 1; sleep 1; xdotool keyup ctrl; sleep 1; xdotool type 12.5; sleep 1;"
-           "xdotool keydown Return; sleep 1; xdotool keyup Return; sleep 1;" QUIT);
+           "xdotool key Return; sleep 1; settle;" QUIT);
     assert_between(report_number(settings(), "wind"), 12.5, 12.5);
     assert_null(strstr(said(), "a CUDA GPU is needed"));
+}
+
+TEST(escape_closes_a_list_and_not_the_program) {
+    run_ok(OCEAN "--size 64 &" DRIVE_WINDOW "click 100" PRESET
+                 "; xdotool key Escape; settle; click 100 397;" QUIT);
+    assert_string_equal(report_text(settings(), "preset"), "breeze");
 }
 
 TEST(hidden_it_leaves_the_mouse_to_the_camera) {
@@ -97,6 +103,7 @@ int main(void) {
         IN_FOLDER(a_preset_replaces_the_weather_and_keeps_the_size_that_was_chosen),
         IN_FOLDER(the_classic_preset_can_be_entered_and_tuned),
         IN_FOLDER(a_value_can_be_typed_and_its_digits_are_not_taken_for_keys),
+        IN_FOLDER(escape_closes_a_list_and_not_the_program),
         IN_FOLDER(hidden_it_leaves_the_mouse_to_the_camera),
         IN_FOLDER(a_route_that_is_unavailable_says_why_and_the_run_goes_on),
         IN_FOLDER(a_change_that_does_not_fit_is_refused_and_the_run_goes_on),

@@ -47,7 +47,7 @@ TEST(foam_forms_where_the_jacobian_is_low_and_then_lingers_and_fades) {
     probe_close(&later);
 }
 
-static void assert_texel(ocean_texel texel, const double expected[4]) {
+static void assert_texel(demo_texel texel, const double expected[4]) {
     for (int i = 0; i < 4; i++)
         assert_between(fabs(float_of_half(texel.halves[i]) - expected[i]), 0,
                        fabs(expected[i]) / 2000 + 3e-7);

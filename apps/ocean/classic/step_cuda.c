@@ -42,7 +42,7 @@ static bool step(void *solver, double dt, void *frame, cudaStream_t stream) {
 
 static bool read_state(void *solver, const void *frame, float *state, cudaStream_t stream) {
     const cuda_ocean *ocean = solver;
-    return demo_cuda_read(state, frame, ocean->frame_bytes, stream);
+    return demo_processor_cuda.copy(state, frame, ocean->frame_bytes, stream);
 }
 
 static bool allocate_grids(classic_grids *grids, size_t cells) {

@@ -10,8 +10,7 @@ enum {
 };
 
 static const struct effort {
-    double most_pixels; // a larger picture is drawn at this size, and stretched
-    double spokes;      // of the mesh, for each row of pixels
+    double spokes; // of the mesh, for each row of pixels
     double rings;
     int samples; // of the mesh, in each pixel
     int taps;    // of each cascade, in each pixel
@@ -20,9 +19,9 @@ static const struct effort {
     int light_steps; // towards the sun, from each of those
     int pattern_texels;
 } efforts[DEMO_QUALITIES] = {
-    [DEMO_QUALITY_LOW] = {640 * 360, 0.25, 0.4, 2, 1, 2, 128, 2, 512},
-    [DEMO_QUALITY_MEDIUM] = {1600 * 900, 0.3, 0.5, 4, 2, 2, 192, 3, 1024},
-    [DEMO_QUALITY_HIGH] = {7680 * 4320, 0.6, 1.2, 4, 8, 3, 192, 5, 1024},
+    [DEMO_QUALITY_LOW] = {0.25, 0.4, 2, 1, 2, 128, 3, 512},
+    [DEMO_QUALITY_MEDIUM] = {0.3, 0.5, 4, 2, 2, 192, 4, 1024},
+    [DEMO_QUALITY_HIGH] = {0.6, 1.2, 4, 8, 3, 192, 5, 1024},
 };
 
 static const demo_recipe recipes[OCEAN_IMAGES] = {
@@ -66,11 +65,10 @@ bool ocean_images_create(demo_studio *studio, demo_quality quality) {
            demo_studio_resize(studio, OCEAN_LIGHTS, 2, 1, 1);
 }
 
-bool ocean_images_fit(demo_studio *studio, demo_quality quality, demo_extent picture) {
+bool ocean_images_fit(demo_studio *studio, demo_quality quality, demo_extent size) {
     const struct effort *effort = &efforts[quality];
     GLint max_side = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
-    const demo_extent size = demo_extent_within(picture, effort->most_pixels);
     const double width = fmin(size.width, max_side);
     const double height = fmin(size.height, floor((double)max_side / effort->samples));
     const double detail = fmin(fmax(height, 200), 2160), dome = detail < 512 ? 256 : 1024;

@@ -30,6 +30,6 @@ typedef enum ocean_image {
 bool ocean_images_create(demo_studio *studio, demo_quality quality);
 
 // Sizes the rest.
-bool ocean_images_fit(demo_studio *studio, demo_quality quality, demo_extent picture);
+bool ocean_images_fit(demo_studio *studio, demo_quality quality, demo_extent size);
 
 bool ocean_has_glow(demo_quality quality);

@@ -60,7 +60,7 @@ static void *create(const void *fields, demo_quality quality) {
 
 static bool set_scene(painter *self, const demo_camera *camera) {
     if (!demo_extents_equal(camera->picture, self->picture)) {
-        if (!ocean_images_fit(&self->studio, self->quality, camera->picture))
+        if (!ocean_images_fit(&self->studio, self->quality, camera->drawn))
             return false;
         self->picture = camera->picture;
         self->sky_scene = (ocean_scene){0};

@@ -26,7 +26,7 @@ void ocean_scene_set_weather(ocean_scene *scene, const ocean_settings *settings)
     scene->downwind[1] = (float)sin(sea.spectrum.direction);
     scene->wave_height = (float)ocean_significant_height(&sea);
     set_ripples(scene, &sea);
-    scene->depth = (float)settings->depth;
+    scene->depth = (float)sea.spectrum.depth;
 
     const float height = glm_rad((float)settings->sun_height);
     const float bearing = glm_rad((float)settings->sun_bearing);

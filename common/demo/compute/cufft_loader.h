@@ -5,7 +5,8 @@
 #include <cufft.h>
 #include <stdbool.h>
 
-#define DEMO_CUFFT_FUNCTIONS(X) X(cufftPlanMany) X(cufftSetStream) X(cufftExecC2R) X(cufftDestroy)
+#define DEMO_CUFFT_FUNCTIONS(X)                                                                    \
+    X(cufftPlanMany) X(cufftSetStream) X(cufftExecC2R) X(cufftExecC2C) X(cufftDestroy)
 
 typedef struct demo_cufft_functions {
 #define DEMO_CUFFT_MEMBER(name) __typeof__(name) *(name);

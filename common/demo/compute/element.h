@@ -11,6 +11,22 @@
 #define DEMO_ELEMENT static inline
 #endif
 
+// For a kernel's struct parameter. Indexing a plain one by a variable has each thread copy it all.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define DEMO_IN_PLACE const __grid_constant__
+#else
+#define DEMO_IN_PLACE const
+#endif
+
+// Unrolls the loop that follows, of up to 16 turns.
+#ifdef __CUDA_ARCH__
+#define DEMO_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define DEMO_UNROLL
+#else
+#define DEMO_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 // For angles between -pi and pi, where a GPU's one-instruction sine is good to 5e-7.
 #ifdef __CUDA_ARCH__
 #define demo_small_sin __sinf
@@ -48,4 +64,42 @@ DEMO_ELEMENT uint16_t demo_half(float value) {
     memcpy(&sum_bits, &sum, sizeof sum_bits);
     return (uint16_t)((value < 0 ? 0x8000U : 0) + ((exponent - 113) << 10U) +
                       (sum_bits - aligner_bits));
+}
+
+// For normal numbers. rsqrtf would spend three more instructions on those that are not.
+DEMO_ELEMENT float demo_inverse_sqrt(float value) {
+#ifdef __CUDA_ARCH__
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return 1 / sqrtf(value);
+#endif
+}
+
+// Compiles a function for each width of vector, and runs the widest that the CPU has.
+#if defined(__x86_64__) && !defined(__clang__)
+#define DEMO_WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define DEMO_WIDEST_VECTORS
+#endif
+
+// Four half floats, as GL_RGBA16F has them.
+typedef struct __attribute__((aligned(8))) demo_texel {
+    uint16_t halves[4];
+} demo_texel;
+
+DEMO_ELEMENT demo_texel demo_texel_of(float x, float y, float z, float w) {
+    const demo_texel texel = {{demo_half(x), demo_half(y), demo_half(z), demo_half(w)}};
+    return texel;
+}
+
+// On a plain x86-64, fminf and floorf are calls, and these are a few instructions. NaN gives `low`.
+DEMO_ELEMENT float demo_clamp(float value, float low, float high) {
+    const float raised = value > low ? value : low;
+    return raised < high ? raised : high;
+}
+
+DEMO_ELEMENT int demo_floor(float value) {
+    const int truncated = (int)value;
+    return truncated - (value < (float)truncated);
 }

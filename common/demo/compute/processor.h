@@ -15,6 +15,8 @@ typedef struct demo_processor {
 
     void *(*allocate)(size_t bytes);
     void (*release)(void *memory); // accepts NULL
+    // To or from the host, after the stream's work. It has finished when this returns.
+    bool (*copy)(void *to, const void *from, size_t bytes, ferry_stream stream);
 
     bool (*mark_create)(demo_mark *mark);
     bool (*mark_set)(demo_mark *mark, ferry_stream stream);

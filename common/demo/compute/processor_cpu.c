@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "demo/compute/processor.h"
 #include "demo/say.h"
@@ -10,6 +11,12 @@ static void *allocate(size_t bytes) {
         return memory;
     demo_say("out of memory for %zu bytes; choose a smaller --size", bytes);
     return NULL;
+}
+
+static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
+    (void)stream;
+    memcpy(to, from, bytes);
+    return true;
 }
 
 static bool mark_create(demo_mark *mark) {
@@ -36,6 +43,7 @@ const demo_processor demo_processor_cpu = {
     .batch_steps = 1,
     .allocate = allocate,
     .release = free,
+    .copy = copy,
     .mark_create = mark_create,
     .mark_set = mark_set,
     .mark_elapsed_ms = mark_elapsed_ms,

@@ -11,6 +11,11 @@ static void release(void *memory) {
         DEMO_CUDA(cudaFree, memory);
 }
 
+static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
+    return DEMO_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) &&
+           DEMO_CUDA(cudaStreamSynchronize, stream);
+}
+
 static bool mark_create(demo_mark *mark) {
     return DEMO_CUDA(cudaEventCreateWithFlags, &mark->event, cudaEventDefault);
 }
@@ -37,6 +42,7 @@ const demo_processor demo_processor_cuda = {
     .batch_steps = 50,
     .allocate = allocate,
     .release = release,
+    .copy = copy,
     .mark_create = mark_create,
     .mark_set = mark_set,
     .mark_elapsed_ms = mark_elapsed_ms,

@@ -23,6 +23,7 @@ typedef struct demo_camera {
     mat4 ray_from_clip; // takes a point on the screen to the direction that it looks in
     vec3 eye;
     demo_extent picture;
+    demo_extent drawn;        // the size to work at, which a low quality makes smaller
     unsigned int framebuffer; // where the picture goes
     bool hurried; // the user is in mid-drag, so what is slow to redraw may be left rough
 } demo_camera;

@@ -1,6 +1,5 @@
 #include "demo/display/pass.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "shaders.h"
@@ -10,12 +9,6 @@ enum {
 };
 
 static const char version[] = "#version 330 core\n";
-
-demo_extent demo_extent_within(demo_extent size, double most_pixels) {
-    const double scale = fmin(sqrt(most_pixels / size.width / size.height), 1);
-    return (demo_extent){(int)fmax(round(scale * size.width), 1),
-                         (int)fmax(round(scale * size.height), 1)};
-}
 
 bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers) {
     const GLenum target = demo_image_target(image);
@@ -161,6 +154,16 @@ void demo_pass_clear(const demo_passes *passes, const demo_image *image, GLuint 
         demo_pass_draw_into(passes, image, 0);
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){value});
     }
+}
+
+void demo_pass_add_points(int count) {
+    glEnableVertexAttribArray(0);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glDrawArrays(GL_POINTS, 0, count);
+    glDisable(GL_BLEND);
+    glDisableVertexAttribArray(0);
 }
 
 void demo_pass_copy(const demo_passes *passes, const demo_image *image, GLuint framebuffer,

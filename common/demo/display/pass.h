@@ -33,9 +33,6 @@ static inline GLenum demo_image_target(const demo_image *image) {
     return image->target ? image->target : GL_TEXTURE_2D;
 }
 
-// The same shape with at most so many pixels.
-demo_extent demo_extent_within(demo_extent size, double most_pixels);
-
 // Gives the image new storage, and binds it to the texture unit.
 bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers);
 
@@ -72,6 +69,9 @@ void demo_pass_dispatch(GLuint program, const demo_image *image, int layer, demo
 
 // Makes the image what GL draws into.
 void demo_pass_draw_into(const demo_passes *passes, const demo_image *image, int layer);
+
+// Draws points from vertex attribute 0, and adds their colours to what is there.
+void demo_pass_add_points(int count);
 
 // Stretches the image over the framebuffer.
 void demo_pass_copy(const demo_passes *passes, const demo_image *image, GLuint framebuffer,

@@ -65,10 +65,12 @@ bool demo_relay_show(demo_relay *relay, const demo_canvas *canvas, demo_extent w
     // Another shape may have the same count of bytes, and so leave the channel as it was.
     newest |= !demo_extents_equal(canvas->size, relay->copy.size);
     const ferry_view *view = NULL;
+    const double started = demo_now();
     if (!send(relay, canvas) ||
         !demo_ferry_succeeded(
             (newest ? ferry_channel_drain : ferry_channel_view)(relay->pictures, &view)))
         return false;
+    relay->crossing_ms = 1e3 * (demo_now() - started);
 
     const bool shown =
         demo_relay_enter_window(relay) && put_in_window(relay, view->data, canvas->size, window);

@@ -20,6 +20,7 @@ typedef struct demo_relay {
     // In the source's context.
     ferry *ferry;
     ferry_channel *pictures;
+    double crossing_ms; // how long the last call waited for a picture to reach host memory
 
     // In the window's, which frees them when it closes.
     GLuint texture;

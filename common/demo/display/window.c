@@ -2,6 +2,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "demo/say.h"
@@ -27,16 +28,16 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     // By the letter on the key and not by its place, which differs between keyboard layouts.
     const char *name = glfwGetKeyName(key, scancode);
     const int letter = name && name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + GLFW_KEY_A : key;
-    demo_input *input = &the_window.input;
-    input->quit |= letter == GLFW_KEY_ESCAPE || letter == GLFW_KEY_Q;
-    input->toggle_pause ^= letter == GLFW_KEY_SPACE;
-    input->screenshot |= letter == GLFW_KEY_S;
-    input->reset_camera |= letter == GLFW_KEY_R;
-    input->toggle_panel ^= letter == GLFW_KEY_H;
+    demo_keys *keys = &the_window.input.keys;
+    keys->quit |= letter == GLFW_KEY_ESCAPE || letter == GLFW_KEY_Q;
+    keys->toggle_pause ^= letter == GLFW_KEY_SPACE;
+    keys->screenshot |= letter == GLFW_KEY_S;
+    keys->reset_camera |= letter == GLFW_KEY_R;
+    keys->toggle_panel ^= letter == GLFW_KEY_H;
     if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9)
-        input->digit = key - GLFW_KEY_0;
+        keys->digit = key - GLFW_KEY_0;
     if (key >= GLFW_KEY_KP_1 && key <= GLFW_KEY_KP_9)
-        input->digit = key - GLFW_KEY_KP_0;
+        keys->digit = key - GLFW_KEY_KP_0;
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
@@ -124,6 +125,14 @@ demo_extent demo_window_pixels(demo_window *window) {
     return size;
 }
 
+static demo_point pointer_in(const demo_window *window) {
+    int width = 0, height = 0;
+    glfwGetWindowSize(window->handle, &width, &height);
+    const double longer = fmax(fmax(width, height), 1);
+    return (demo_point){(float)((window->cursor_x - width / 2.0) / longer),
+                        (float)((height / 2.0 - window->cursor_y) / longer)};
+}
+
 demo_input demo_window_poll(demo_window *window, bool idle) {
     if (idle)
         glfwWaitEventsTimeout(0.1);
@@ -132,6 +141,7 @@ demo_input demo_window_poll(demo_window *window, bool idle) {
     demo_input input = window->input;
     input.closed = glfwWindowShouldClose(window->handle) != 0;
     input.dragging = glfwGetMouseButton(window->handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    input.pointer = pointer_in(window);
     window->input = (demo_input){0};
     return input;
 }

@@ -7,16 +7,22 @@
 
 typedef struct demo_window demo_window;
 
+typedef struct demo_keys {
+    bool quit;
+    bool toggle_pause;
+    bool toggle_panel;
+    bool screenshot;
+    bool reset_camera;
+    int digit; // 0 for none
+} demo_keys;
+
 // What the user has done since the last poll.
 typedef struct demo_input {
     bool closed;
-    bool quit;
-    bool toggle_panel;
-    int digit; // 0 for none
-    bool toggle_pause;
-    bool screenshot;
-    bool reset_camera;
-    bool dragging;    // whether the button is down now
+    demo_keys keys;
+    bool dragging; // whether the button is down now
+    bool on_panel; // which has taken the mouse
+    demo_point pointer;
     float drag_right; // in heights of the window
     float drag_down;
     float scroll;

@@ -36,6 +36,7 @@ struct demo_panel {
     bool plots;
     bool has_mouse;
     bool has_keyboard;
+    bool has_open_list;
 
     char obstacles[ROUTES][MESSAGE_SIZE]; // why each route cannot be had; empty if it may
     char failure[MESSAGE_SIZE];           // of the last change
@@ -63,8 +64,10 @@ static void show_reasons(const demo_panel *panel) {
     char line[2 * MESSAGE_SIZE];
     ui_text(UI_GREY, panel->run->info->reasons);
     for (int i = 0; i < ROUTES; i++) {
-        snprintf(line, sizeof line, "Not %s: %s.", routes[i], panel->obstacles[i]);
-        if (*panel->obstacles[i])
+        const char *obstacle = panel->obstacles[i];
+        const bool repeats = i > 0 && strcmp(obstacle, panel->obstacles[i - 1]) == 0;
+        snprintf(line, sizeof line, "Not %s: %s.", routes[i], repeats ? "the same" : obstacle);
+        if (*obstacle)
             ui_text(UI_GREY, line);
     }
 }
@@ -72,9 +75,19 @@ static void show_reasons(const demo_panel *panel) {
 static void show_settings(demo_panel *panel) {
     const demo_run *run = panel->run;
     panel->wishes.edit = demo_sliders_show(run->demo->params, run->settings, &panel->held);
-    panel->wishes.quality = (int)run->quality;
-    panel->wishes.new_quality =
-        ui_choice("quality", "low|medium|high", &panel->wishes.quality, false);
+    char choices[64];
+    snprintf(choices, sizeof choices, DEMO_QUALITY_CHOICES " (now %s)",
+             demo_quality_name(run->quality));
+    panel->wishes.quality = (int)run->options.quality;
+    panel->wishes.new_quality = ui_choice("quality", choices, &panel->wishes.quality, false);
+}
+
+static void show_gauge(const demo_run *run) {
+    char line[128];
+    snprintf(line, sizeof line, "%s: %+.2e", run->layout.gauge, run->gauge);
+    for (char *gap = strchr(line, '_'); gap; gap = strchr(gap, '_'))
+        *gap = ' ';
+    ui_text(UI_WHITE, line);
 }
 
 static void show_contents(demo_panel *panel) {
@@ -92,6 +105,8 @@ static void show_contents(demo_panel *panel) {
         demo_plot_show(&panel->plot);
     if (ui_section("Settings", true))
         show_settings(panel);
+    if (panel->run->layout.gauge)
+        show_gauge(panel->run);
 }
 
 static void overlay(void *user) {
@@ -115,6 +130,7 @@ static void overlay(void *user) {
     ui_end_frame();
     panel->has_mouse = ui_has_mouse();
     panel->has_keyboard = ui_has_keyboard();
+    panel->has_open_list = ui_has_open_list();
 }
 
 // ---- Acting -------------------------------------------------------------------------------------
@@ -134,22 +150,26 @@ static void take_route(demo_panel *panel, int route) {
 
 void demo_panel_obey(demo_panel *panel, demo_input *input) {
     if (panel->has_keyboard)
-        *input = (demo_input){.closed = input->closed};
+        input->keys = (demo_keys){0};
+    input->keys.quit &= !panel->has_open_list;
+    input->on_panel = panel->has_mouse;
     if (panel->has_mouse)
         input->drag_right = input->drag_down = input->scroll = 0;
-    panel->visible ^= input->toggle_panel;
+    panel->visible ^= input->keys.toggle_panel;
 
     const wishes wished = panel->wishes;
     panel->wishes = (wishes){0};
-    const int route = input->digit ? input->digit : wished.route;
+    const int route = input->keys.digit ? input->keys.digit : wished.route;
     if (route >= 1 && route <= ROUTES)
         take_route(panel, route - 1);
-    if (wished.new_quality) {
-        panel->run->options.quality = (demo_quality)wished.quality;
+    if (wished.new_quality)
         note_result(panel, demo_run_change_quality(panel->run, (demo_quality)wished.quality));
-    }
     if (wished.edit.param)
         note_result(panel, demo_run_change_param(panel->run, wished.edit.param, wished.edit.value));
+}
+
+bool demo_panel_is_visible(const demo_panel *panel) {
+    return panel->visible;
 }
 
 bool demo_panel_plots(const demo_panel *panel) {

@@ -15,6 +15,8 @@ void demo_panel_destroy(demo_panel *panel);
 // that fails is reported, and leaves the run as it was.
 void demo_panel_obey(demo_panel *panel, demo_input *input);
 
+bool demo_panel_is_visible(const demo_panel *panel);
+
 // Whether the plot is in view, and so wants each frame's timing.
 bool demo_panel_plots(const demo_panel *panel);
 void demo_panel_plot(demo_panel *panel, demo_timing timing);

@@ -7,14 +7,17 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <string>
+#include <vector>
 
 namespace {
 
 constexpr float WIDTH = 372, MARGIN = 10, LABEL_WIDTH = 88;
 
 float scale = 1;
+bool list_is_open;
 ui_point figure_from, figure_to;
 
 ImU32 packed(uint32_t colour) {
@@ -58,6 +61,42 @@ float scale_for(GLFWwindow *window) {
     return pixels > units ? 1 : std::max(std::round(density), 1.0F);
 }
 
+#if IMGUI_VERSION_NUM < 18700
+// These versions look at the keys once a frame, and would miss one that is tapped between two.
+std::bitset<GLFW_KEY_LAST + 1> tapped, held;
+
+void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
+    ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+    if (key == GLFW_KEY_UNKNOWN)
+        return;
+    held[size_t(key)] = action != GLFW_RELEASE;
+    if (action == GLFW_PRESS)
+        tapped.set(size_t(key));
+}
+
+void catch_taps(GLFWwindow *window) {
+    glfwSetKeyCallback(window, on_key);
+}
+
+void replay_taps() {
+    ImGuiIO &io = ImGui::GetIO();
+    for (size_t key = 0; key < held.size(); key++)
+        io.KeysDown[key] = held[key] || tapped[key];
+    tapped.reset();
+}
+
+bool is_escape_pressed() {
+    return ImGui::IsKeyPressed(GLFW_KEY_ESCAPE);
+}
+#else
+void catch_taps(GLFWwindow *) {}
+void replay_taps() {}
+
+bool is_escape_pressed() {
+    return ImGui::IsKeyPressed(ImGuiKey_Escape);
+}
+#endif
+
 // Makes the widget faint for as long as it lives.
 struct dimmed {
     explicit dimmed(bool dim) {
@@ -81,10 +120,13 @@ bool ui_open(GLFWwindow *window) {
     font.PixelSnapH = true;
     io.Fonts->AddFontDefault(&font);
     set_style();
-    if (ImGui_ImplOpenGL3_Init("#version 330 core"))
-        return ImGui_ImplGlfw_InitForOpenGL(window, true);
-    ImGui::DestroyContext();
-    return false;
+    if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
+        ImGui::DestroyContext();
+        return false;
+    }
+    ImGui_ImplGlfw_InitForOpenGL(window, true);
+    catch_taps(window);
+    return true;
 }
 
 void ui_close() {
@@ -96,6 +138,8 @@ void ui_close() {
 void ui_begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    replay_taps();
+    list_is_open = false;
     ImGui::NewFrame();
 }
 
@@ -110,6 +154,10 @@ bool ui_has_mouse() {
 
 bool ui_has_keyboard() {
     return ImGui::GetIO().WantTextInput;
+}
+
+bool ui_has_open_list() {
+    return list_is_open;
 }
 
 bool ui_begin_window(const char *title) {
@@ -156,11 +204,25 @@ bool ui_tab(const char *label, int index, int count, bool chosen, bool dim) {
 }
 
 bool ui_choice(const char *label, const char *choices, int *chosen, bool dim) {
-    std::string separated = std::string(choices) + '|';
-    std::replace(separated.begin(), separated.end(), '|', '\0');
+    std::vector<std::string> names(1);
+    for (const char *letter = choices; *letter != '\0'; letter++) {
+        if (*letter == '|')
+            names.emplace_back();
+        else
+            names.back() += *letter;
+    }
     const dimmed while_dim(dim);
     const int before = *chosen;
-    return ImGui::Combo(label, chosen, separated.c_str()) && *chosen != before;
+    if (!ImGui::BeginCombo(label, names[size_t(before)].c_str()))
+        return false;
+    list_is_open = true;
+    for (int i = 0; i < int(names.size()); i++)
+        if (ImGui::Selectable(names[size_t(i)].c_str(), i == before))
+            *chosen = i;
+    if (is_escape_pressed())
+        ImGui::CloseCurrentPopup();
+    ImGui::EndCombo();
+    return *chosen != before;
 }
 
 bool ui_slider(const char *label, ui_range range, double *value, bool dim) {

@@ -27,6 +27,7 @@ void ui_end_frame(void);
 // Whether the last frame's widgets have the use of the mouse, or of the keyboard.
 bool ui_has_mouse(void);
 bool ui_has_keyboard(void);
+bool ui_has_open_list(void); // which Esc closes
 
 // The one window. Its contents are wanted only if this gives true. End it either way.
 bool ui_begin_window(const char *title);

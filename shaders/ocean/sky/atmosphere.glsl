@@ -6,8 +6,9 @@ const float SUN_POWER = 20.0;
 const vec3 RAYLEIGH = vec3(5.8, 13.5, 33.1) * 1e-3;
 const vec3 OZONE = vec3(0.65, 1.88, 0.085) * 1.5e-3;
 
+// Thicker haze than this is a low mist, which hides the distance and leaves the sun its colour.
 float haze_per_km() {
-    return 0.5 / visibility;
+    return 0.5 / max(visibility, 15.0);
 }
 
 float altitude(vec3 point) {

@@ -34,8 +34,9 @@ float cloud_density(float shape) {
 }
 
 float cloud_towards_sun(vec3 point) {
-    float sum = 0.0, stride = 0.2 / float(LIGHT_STEPS), reached = 0.0;
-    for (int i = 0; i < LIGHT_STEPS; i++, reached += stride, stride *= 2.3) {
+    // However many the steps are, they grow from 40 m to about a km.
+    float sum = 0.0, stride = 0.04, reached = 0.0, growth = pow(28.0, 1.0 / float(LIGHT_STEPS - 1));
+    for (int i = 0; i < LIGHT_STEPS; i++, reached += stride, stride *= growth) {
         vec3 middle = point + sun * (reached + 0.5 * stride);
         sum += stride * cloud_density(cloud_shape(middle, i < 2 ? 2 : 1));
     }
@@ -56,7 +57,7 @@ clouds clouds_along(vec3 ray) {
     float along = distance_to_altitude(ray, CLOUD_BASE), end = distance_to_altitude(ray, CLOUD_TOP);
     for (int i = 0; i < CLOUD_STEPS && along < end && seen.cover < 0.998; i++) {
         vec3 point = ray * along;
-        float shape = cloud_shape(point, LIGHT_STEPS > 2 ? 3 : 2);
+        float shape = cloud_shape(point, LIGHT_STEPS > 3 ? 3 : 2);
         // Steps are long through clear air, and shorten as they near a cloud.
         float finest = along * 0.7 / float(CLOUD_STEPS);
         along += finest * (1.0 + 25.0 * max(-shape, 0.0));

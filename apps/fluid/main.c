@@ -1,0 +1,71 @@
+// ferry-fluid: incompressible flow in two dimensions.
+//
+//     flow.h     interpolation, pressure and viscosity     solver.c    the order of a step
+//     stages.h   what each cell does                       stirrer.c   the brushes
+#include "solver.h"
+
+static const char *if_left_alone(const void *settings) {
+    return ((const fluid_settings *)settings)->scene == FLUID_STIR ? NULL
+                                                                   : "it belongs to the stir scene";
+}
+
+static const char *if_nothing_fades(const void *settings) {
+    return fluid_dye_cells(settings) > 0 ? if_left_alone(settings)
+                                         : "the classic preset has no dye";
+}
+
+#define FIELD(name) offsetof(fluid_settings, name)
+
+static const demo_param params[] = {
+    {"preset", DEMO_CHOICE, FIELD(preset), "ink|classic", "ink",
+     .help = "ink is second order, with dye; classic does the work of NVIDIA's sample"},
+    {"scene", DEMO_CHOICE, FIELD(scene), "stir|shear|taylor-green", "stir",
+     .help = "brushes that stir by themselves, a jet that rolls up, or an exact solution"},
+    {"size", DEMO_POWER_OF_TWO, FIELD(size), "N", "1024", 32, 4096,
+     "cells along a side of the box"},
+    {"viscosity", DEMO_REAL, FIELD(viscosity), "V", "0.0002", 0, 10,
+     "kinematic, in a box of side 2 pi", DEMO_TUNES},
+    {"stirring", DEMO_REAL, FIELD(stirring), "X", "1", 0, 3, "how hard it stirs itself", DEMO_TUNES,
+     if_left_alone},
+    {"fading", DEMO_REAL, FIELD(fading), "1/S", "0.14", 0, 2, "how fast the dye fades", DEMO_TUNES,
+     if_nothing_fades},
+    {"tracers", DEMO_REAL, FIELD(tracers), "X", "1", 0, 4, "how bright they are", DEMO_REPAINTS},
+    {0},
+};
+
+static const char *const presets[] = {[FLUID_PRESET_CLASSIC] = "--size=512"};
+
+static demo_layout layout(const void *fields) {
+    const fluid_settings *settings = fields;
+    const size_t dye_bytes = fluid_dye_cells(settings) * sizeof(demo_texel);
+    const size_t frame_bytes = fluid_tracer_count(settings) * sizeof(uint32_t) + dye_bytes;
+    return (demo_layout){
+        .cuda = DEMO_IF_CUDA(&fluid_solver_cuda),
+        .cpu = &fluid_solver_cpu,
+        .channel = {.bytes = frame_bytes},
+        .frame_bytes = frame_bytes,
+        .painter_bytes = dye_bytes,
+        .painter_bytes_per_pixel = 8,
+        .state_floats = fluid_state_floats(settings),
+        .dump_shape = {2, (size_t)settings->size, (size_t)settings->size},
+        .rounding_per_step = 1e-6,
+        .orbit = {.distance = 1, .far_plane = 2}, // unused: the picture is flat
+        .longest_step = 1.0 / 20,
+    };
+}
+
+int main(int argc, char **argv) {
+    static const demo fluid = {
+        .name = "ferry-fluid",
+        .summary = "Incompressible flow in a periodic box. Drag to stir it.",
+        .params = params,
+        .settings_bytes = sizeof(fluid_settings),
+        .presets = presets,
+        .qualities = {[DEMO_QUALITY_LOW] = "--size=256", [DEMO_QUALITY_MEDIUM] = "--size=512"},
+        .unwatched_on_cpu = "--size=512",
+        .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
+        .layout = layout,
+        .painter = &fluid_painter,
+    };
+    return demo_main(&fluid, argc, argv);
+}

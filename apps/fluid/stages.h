@@ -1,0 +1,204 @@
+// The stages of a step, one cell at a time. C and CUDA both compile this; solver.c has their order.
+//
+// A frame is the tracers, as two 16-bit fractions of the box each, and then, except in the classic
+// preset, the dye as size x size texels of four half floats.
+#pragma once
+
+#include "flow.h"
+
+#define FLUID_BRUSH_RADIUS 0.24F
+
+enum {
+    FLUID_BRUSHES = 4
+};
+
+// A soft disc that drags the fluid along and pours dye into it.
+typedef struct fluid_brush {
+    fluid_vector at;
+    fluid_vector velocity;
+    float grip; // the share of the way to its own velocity and colour, at its middle, in this step
+    float red, green, blue;
+} fluid_brush;
+
+typedef enum fluid_stage {
+    FLUID_CLASSIC,     // first order:  velocity -> carried, and the tracers
+    FLUID_FIRST_HALF,  // velocity -> carried
+    FLUID_MIDDLE,      // the reflection, the dye and the tracers
+    FLUID_SECOND_HALF, // carried -> middle
+    FLUID_SHOW,        // only the frame
+} fluid_stage;
+
+// All that a stage needs. The arrays are in the processor's memory.
+typedef struct fluid_step {
+    int size;
+    int tracer_count;
+    float cell_side;
+    float dt;
+    float diffusion; // viscosity dt
+    float dye_left;  // the share that outlasts the step
+    int brush_count;
+    fluid_brush brushes[FLUID_BRUSHES];
+
+    fluid_vector *velocity;
+    fluid_vector *carried;
+    fluid_vector *middle;
+    fluid_dye *dye; // NULL in the classic preset
+    fluid_dye *next_dye;
+    fluid_tracer *tracers;
+    float *next_diffusion; // for the projection that follows
+    uint32_t *frame;
+} fluid_step;
+
+DEMO_ELEMENT float fluid_cells_per_speed(const fluid_step *step) {
+    return step->dt * (float)step->size * (1 / FLUID_BOX);
+}
+
+// The shorter way round the box.
+DEMO_ELEMENT float fluid_apart(int cell, float cell_side, float brush) {
+    const float apart = fabsf((float)cell * cell_side - brush);
+    return apart < FLUID_BOX / 2 ? apart : FLUID_BOX - apart;
+}
+
+DEMO_ELEMENT float fluid_grip(const fluid_brush *brush, int x, int y, float cell_side) {
+    const float dx = fluid_apart(x, cell_side, brush->at.x),
+                dy = fluid_apart(y, cell_side, brush->at.y);
+    const float inside = 1 - (dx * dx + dy * dy) * (1 / (FLUID_BRUSH_RADIUS * FLUID_BRUSH_RADIUS));
+    return inside > 0 ? brush->grip * inside * inside : 0;
+}
+
+// Most rows are far from every brush.
+DEMO_ELEMENT bool fluid_reaches_row(const fluid_brush *brush, int y, float cell_side) {
+    return fluid_apart(y, cell_side, brush->at.y) < FLUID_BRUSH_RADIUS;
+}
+
+DEMO_ELEMENT fluid_vector fluid_stirred(const fluid_step *step, int x, int y,
+                                        fluid_vector velocity) {
+    DEMO_UNROLL
+    for (int i = 0; i < FLUID_BRUSHES; i++) {
+        const fluid_brush *brush = &step->brushes[i];
+        if (i < step->brush_count && fluid_reaches_row(brush, y, step->cell_side))
+            velocity =
+                fluid_mix(velocity, brush->velocity, fluid_grip(brush, x, y, step->cell_side));
+    }
+    return velocity;
+}
+
+// ---- Tracers and dye ----------------------------------------------------------------------------
+
+DEMO_ELEMENT void fluid_show_tracer(const fluid_step *step, int i, fluid_tracer tracer) {
+    step->frame[i] = tracer.x >> 16U | (tracer.y & 0xffff0000U);
+}
+
+DEMO_ELEMENT uint32_t fluid_fraction_of_box(float length) {
+    const float boxes = demo_clamp(length * (1 / FLUID_BOX), -0.49F, 0.49F);
+    return (uint32_t)(int32_t)(boxes * 0x1p32F);
+}
+
+DEMO_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const fluid_vector *field,
+                                     bool by_midpoint) {
+    fluid_tracer tracer = step->tracers[i];
+    const uint64_t x = (uint64_t)tracer.x * (uint32_t)step->size,
+                   y = (uint64_t)tracer.y * (uint32_t)step->size;
+    const fluid_place at = {(int)(x >> 32U), (int)(y >> 32U), (float)(uint32_t)x * 0x1p-32F,
+                            (float)(uint32_t)y * 0x1p-32F};
+    fluid_vector velocity = fluid_linear(field, at, step->size);
+    if (by_midpoint)
+        velocity = fluid_linear(field, fluid_moved(at, velocity, fluid_cells_per_speed(step) / 2),
+                                step->size);
+    tracer.x += fluid_fraction_of_box(step->dt * velocity.x);
+    tracer.y += fluid_fraction_of_box(step->dt * velocity.y);
+    step->tracers[i] = tracer;
+    fluid_show_tracer(step, i, tracer);
+}
+
+DEMO_ELEMENT void fluid_show_dye(const fluid_step *step, int cell, fluid_dye dye) {
+    ((demo_texel *)(step->frame + step->tracer_count))[cell] =
+        demo_texel_of(dye.red, dye.green, dye.blue, 0);
+}
+
+// A cubic overshoots at an edge, and there is no such thing as less than no dye. The floor is a
+// little above 0 because a CPU is slow on denormal numbers.
+DEMO_ELEMENT float fluid_faded(float amount, float left) {
+    return demo_clamp(amount * left, 1e-12F, 4);
+}
+
+DEMO_ELEMENT void fluid_carry_dye(const fluid_step *step, int x, int y) {
+    const int size = step->size;
+    const fluid_dye was = fluid_cubic_dye(
+        step->dye, fluid_origin(step->middle, x, y, fluid_cells_per_speed(step), size), size);
+    fluid_dye dye = {fluid_faded(was.red, step->dye_left), fluid_faded(was.green, step->dye_left),
+                     fluid_faded(was.blue, step->dye_left), 0};
+    for (int i = 0; i < step->brush_count; i++) {
+        const fluid_brush *brush = &step->brushes[i];
+        const float grip = fluid_grip(brush, x, y, step->cell_side);
+        dye.red += grip * (brush->red - dye.red);
+        dye.green += grip * (brush->green - dye.green);
+        dye.blue += grip * (brush->blue - dye.blue);
+    }
+    step->next_dye[y * size + x] = dye;
+    fluid_show_dye(step, y * size + x, dye);
+}
+
+// ---- The stages ---------------------------------------------------------------------------------
+
+// Stam's step: each cell takes the velocity from straight back along its own.
+DEMO_ELEMENT void fluid_classic(const fluid_step *step, int x, int y) {
+    const int cell = y * step->size + x;
+    const fluid_place here = {x, y, 0, 0};
+    const fluid_place origin =
+        fluid_moved(here, step->velocity[cell], -fluid_cells_per_speed(step));
+    step->carried[cell] =
+        fluid_stirred(step, x, y, fluid_linear(step->velocity, origin, step->size));
+    fluid_carry_tracer(step, cell, step->velocity, false);
+}
+
+// `field`, as the velocity would carry it in half a step.
+DEMO_ELEMENT fluid_vector fluid_half_carried(const fluid_step *step, const fluid_vector *field,
+                                             int x, int y) {
+    return fluid_cubic(
+        field, fluid_origin(step->velocity, x, y, fluid_cells_per_speed(step) / 2, step->size),
+        step->size);
+}
+
+// Projecting throws energy away, in proportion to dt. Going as far again past the projection is a
+// reflection, which keeps it, and gives the second half of the step its pressure in advance. The
+// velocity that carries that half is extrapolated in the same way, to the step's end.
+DEMO_ELEMENT void fluid_middle(const fluid_step *step, int x, int y) {
+    const int cell = y * step->size + x;
+    step->carried[cell] = fluid_mix(step->carried[cell], step->middle[cell], 2);
+    step->velocity[cell] = fluid_mix(step->velocity[cell], step->middle[cell], 2);
+    fluid_carry_dye(step, x, y);
+    if (cell < step->tracer_count)
+        fluid_carry_tracer(step, cell, step->middle, true);
+}
+
+DEMO_ELEMENT void fluid_show(const fluid_step *step, int cell) {
+    if (cell < step->tracer_count)
+        fluid_show_tracer(step, cell, step->tracers[cell]);
+    if (step->dye)
+        fluid_show_dye(step, cell, step->dye[cell]);
+}
+
+DEMO_ELEMENT void fluid_do_stage(const fluid_step *step, fluid_stage stage, int x, int y) {
+    const int cell = y * step->size + x;
+    if (cell == 0)
+        *step->next_diffusion = stage == FLUID_FIRST_HALF ? 0 : step->diffusion;
+    switch (stage) {
+    case FLUID_CLASSIC:
+        fluid_classic(step, x, y);
+        break;
+    case FLUID_FIRST_HALF:
+        step->carried[cell] = fluid_half_carried(step, step->velocity, x, y);
+        break;
+    case FLUID_MIDDLE:
+        fluid_middle(step, x, y);
+        break;
+    case FLUID_SECOND_HALF:
+        step->middle[cell] =
+            fluid_stirred(step, x, y, fluid_half_carried(step, step->carried, x, y));
+        break;
+    case FLUID_SHOW:
+        fluid_show(step, cell);
+        break;
+    }
+}

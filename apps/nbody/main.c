@@ -1,0 +1,74 @@
+// ferry-nbody: every body pulls on every other.
+//
+//     gravity.h    the force and the leapfrog     pairs.cu   the fast kernel
+//     kernels.cu   the plain kernel               scenes.c   where the bodies start
+#include "solver.h"
+
+static const char *if_three_bodies(const void *settings) {
+    return ((const nbody_settings *)settings)->scene == NBODY_FIGURE_EIGHT
+               ? "the figure eight has three bodies"
+               : NULL;
+}
+
+#define FIELD(name) offsetof(nbody_settings, name)
+
+static const demo_param params[] = {
+    {"scene", DEMO_CHOICE, FIELD(scene), "galaxies|plummer|figure-eight", "galaxies",
+     .help = "two spirals colliding, a star cluster, or three bodies on one path"},
+    {"size", DEMO_INTEGER, FIELD(size), "N", "65536", 2, 2097152, "bodies", DEMO_RESTARTS,
+     if_three_bodies},
+    {"softening", DEMO_REAL, FIELD(softening), "L", "0.05", 0, 1,
+     "the radius within which a pull stops growing; 0 in the figure eight", DEMO_TUNES},
+    {"kernel", DEMO_CHOICE, FIELD(kernel), "pairs|plain", "pairs",
+     .help = "on a GPU, pairs is faster, and plain repeats to the bit", DEMO_TUNES},
+    {"brightness", DEMO_REAL, FIELD(brightness), "X", "1", 0.1, 10, "of the picture",
+     DEMO_REPAINTS},
+    {0},
+};
+
+static const char *const presets[] = {[NBODY_FIGURE_EIGHT] = "--softening=0"};
+
+static demo_orbit orbit_round(nbody_scene scene) {
+    return (demo_orbit){
+        .distance = scene == NBODY_GALAXIES ? 7.6F : 3.4F,
+        .pitch = scene == NBODY_GALAXIES ? 0.95F : 0,
+        .min_pitch = -1.5F,
+        .min_distance = 0.5F,
+        .max_distance = 60,
+        .far_plane = 1e3F,
+    };
+}
+
+static demo_layout layout(const void *fields) {
+    const nbody_settings *settings = fields;
+    const size_t count = (size_t)nbody_count(settings);
+    return (demo_layout){
+        .cuda = DEMO_IF_CUDA(&nbody_solver_cuda),
+        .cpu = &nbody_solver_cpu,
+        .channel = {.bytes = count * sizeof(nbody_vector)},
+        .frame_bytes = count * sizeof(nbody_vector),
+        .painter_bytes_per_pixel = 13,
+        .state_floats = NBODY_STATE_FLOATS * count,
+        .dump_shape = {count, NBODY_DUMPED_FLOATS},
+        .rounding_per_step = 1e-6,
+        .orbit = orbit_round(settings->scene),
+        .longest_step = 1.0 / 30,
+        .gauge = "energy_drift",
+    };
+}
+
+int main(int argc, char **argv) {
+    static const demo nbody = {
+        .name = "ferry-nbody",
+        .summary = "Gravity between every pair of bodies.",
+        .params = params,
+        .settings_bytes = sizeof(nbody_settings),
+        .presets = presets,
+        .qualities = {[DEMO_QUALITY_LOW] = "--size=8192", [DEMO_QUALITY_MEDIUM] = "--size=16384"},
+        .unwatched_on_cpu = "--size=16384",
+        .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
+        .layout = layout,
+        .painter = &nbody_painter,
+    };
+    return demo_main(&nbody, argc, argv);
+}

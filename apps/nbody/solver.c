@@ -1,0 +1,158 @@
+#include "solver.h"
+
+#include <stdlib.h>
+
+#include "scenes.h"
+
+typedef struct simulation {
+    const nbody_engine *engine;
+    nbody_kernel kernel;
+    nbody_arrays arrays; // in the processor's memory
+    nbody_arrays host;   // room to set them up, and to read them back
+    bool has_forces;
+    bool has_moved;
+    double first_energy; // NaN until it is measured
+} simulation;
+
+static int padded_count(const nbody_settings *settings) {
+    return NBODY_TILE * ((nbody_count(settings) + NBODY_TILE - 1) / NBODY_TILE | 1);
+}
+
+// The four arrays are one block, so that they are copied as one.
+static size_t block_bytes(int padded) {
+    return (size_t)padded * (sizeof(nbody_body) + sizeof(nbody_vector) + 4 * sizeof(float));
+}
+
+static size_t footprint(const void *settings) {
+    return 2 * block_bytes(padded_count(settings));
+}
+
+static nbody_arrays allocate_arrays(const demo_processor *processor,
+                                    const nbody_settings *settings) {
+    nbody_arrays arrays = {.count = nbody_count(settings), .padded = padded_count(settings)};
+    arrays.bodies = processor->allocate(block_bytes(arrays.padded));
+    if (arrays.bodies) {
+        arrays.velocities = (nbody_vector *)(arrays.bodies + arrays.padded);
+        arrays.forces = (float *)(arrays.velocities + arrays.padded);
+        arrays.energies = arrays.forces + 3 * arrays.padded;
+    }
+    return arrays;
+}
+
+static bool tune(void *solver, const void *fields, ferry_stream stream) {
+    (void)stream;
+    simulation *self = solver;
+    const nbody_settings *settings = fields;
+    const float softening2 = (float)fmax(settings->softening * settings->softening, 1e-20);
+    self->kernel = settings->kernel;
+    if (softening2 != self->arrays.softening2) {
+        self->arrays.softening2 = softening2;
+        self->has_forces = false;
+        self->first_energy = (double)NAN;
+    }
+    return true;
+}
+
+static bool kick_drift_pull(const simulation *self, float dt, ferry_stream stream) {
+    return self->engine->begin_step(&self->arrays, dt, stream) &&
+           self->engine->find_forces(&self->arrays, self->kernel, stream);
+}
+
+static bool ensure_forces(simulation *self, ferry_stream stream) {
+    self->has_forces = self->has_forces || kick_drift_pull(self, 0, stream);
+    return self->has_forces;
+}
+
+static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
+    simulation *self = solver;
+    if (dt > 0) {
+        if (!ensure_forces(self, stream) || !kick_drift_pull(self, (float)dt, stream))
+            return false;
+        self->has_moved = true;
+    }
+    return self->engine->end_step(&self->arrays, (float)dt, frame, stream);
+}
+
+static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
+    (void)frame;
+    const simulation *self = solver;
+    const nbody_arrays *host = &self->host;
+    if (!self->engine->processor->copy(host->bodies, self->arrays.bodies, block_bytes(host->padded),
+                                       stream))
+        return false;
+    float *accelerations = state + NBODY_DUMPED_FLOATS * host->count;
+    for (int i = 0; i < host->count; i++) {
+        const nbody_body body = host->bodies[i];
+        const nbody_vector v = host->velocities[i];
+        const float row[NBODY_DUMPED_FLOATS] = {body.x, body.y, body.z, v.x, v.y, v.z, body.mass};
+        memcpy(state + NBODY_DUMPED_FLOATS * i, row, sizeof row);
+        for (int axis = 0; axis < 3; axis++)
+            accelerations[3 * i + axis] =
+                self->has_moved ? host->forces[axis * host->padded + i] / body.mass : 0;
+    }
+    return true;
+}
+
+static bool measure_drift(void *solver, double *drift, ferry_stream stream) {
+    simulation *self = solver;
+    const nbody_arrays *host = &self->host;
+    if (!self->engine->find_energies(&self->arrays, stream) ||
+        !self->engine->processor->copy(host->energies, self->arrays.energies,
+                                       (size_t)host->count * sizeof(float), stream))
+        return false;
+    double energy = 0;
+    for (int i = 0; i < host->count; i++)
+        energy += (double)host->energies[i];
+    if (isnan(self->first_energy))
+        self->first_energy = energy;
+    *drift = (energy - self->first_energy) / fabs(self->first_energy);
+    return true;
+}
+
+static void destroy(void *solver) {
+    simulation *self = solver;
+    self->engine->processor->release(self->arrays.bodies);
+    free(self->host.bodies);
+    free(self);
+}
+
+static void *create(const nbody_engine *engine, const nbody_settings *settings, uint32_t seed,
+                    ferry_stream stream) {
+    simulation *self = demo_processor_cpu.allocate(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (simulation){
+        .engine = engine,
+        .arrays = allocate_arrays(engine->processor, settings),
+        .host = allocate_arrays(&demo_processor_cpu, settings),
+    };
+    const size_t bytes = block_bytes(self->host.padded);
+    // A CPU might take minutes over the first forces, which a dump of the start does not need.
+    const bool is_slow = engine == &nbody_engine_cpu;
+    if (self->arrays.bodies && self->host.bodies) {
+        memset(self->host.bodies, 0, bytes);
+        nbody_set_scene(settings->scene, seed, &self->host);
+        if (engine->processor->copy(self->arrays.bodies, self->host.bodies, bytes, stream) &&
+            tune(self, settings, stream) && (is_slow || ensure_forces(self, stream)))
+            return self;
+    }
+    destroy(self);
+    return NULL;
+}
+
+#define SOLVER(processor, create)                                                                  \
+    { &(processor), NULL, footprint, create, step, read_state, destroy, tune, measure_drift }
+
+static void *create_on_cpu(const void *settings, uint32_t seed, ferry_stream stream) {
+    return create(&nbody_engine_cpu, settings, seed, stream);
+}
+
+const demo_solver nbody_solver_cpu = SOLVER(demo_processor_cpu, create_on_cpu);
+
+#if FERRY_WITH_CUDA
+static void *create_on_gpu(const void *settings, uint32_t seed, ferry_stream stream) {
+    return create(&nbody_engine_cuda, settings, seed, stream);
+}
+
+const demo_solver nbody_solver_cuda = SOLVER(demo_processor_cuda, create_on_gpu);
+#endif

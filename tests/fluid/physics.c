@@ -1,0 +1,166 @@
+// The fluid against theory. With "gpu", on a GPU.
+#include <fftw3.h>
+
+#include "demo/verify.h"
+#include "solver.h"
+#include "support/simulation.h"
+#include "support/test.h"
+
+static simulation open_flow(fluid_settings settings) {
+    return simulation_open(&settings, 3, 12 * fluid_cells(&settings),
+                           fluid_state_floats(&settings));
+}
+
+static double mean_of(const float *values, int count, int power) {
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += pow((double)values[i], power);
+    return sum / count;
+}
+
+// Against the size of the velocity's gradient, wave by wave.
+static double divergence_of(const float *velocity, int size) {
+    const int pitch = size / 2 + 1;
+    float *copy = fftwf_alloc_real(2 * (size_t)(size * size));
+    fftwf_complex *waves = fftwf_alloc_complex(2 * (size_t)(size * pitch));
+    fftwf_plan plan =
+        fftwf_plan_many_dft_r2c(2, (const int[]){size, size}, 2, copy, NULL, 1, size * size, waves,
+                                NULL, 1, size * pitch, FFTW_ESTIMATE);
+    memcpy(copy, velocity, 2 * (size_t)(size * size) * sizeof *copy);
+    fftwf_execute(plan);
+    double divergence = 0, gradient = 0;
+    for (int i = 0; i < 2 * size * pitch; i++) {
+        const int wave = i / 2, row = wave / pitch;
+        const double kx = wave % pitch, ky = row < size / 2 ? row : row - size;
+        const double u = (double)waves[wave][i % 2], v = (double)waves[size * pitch + wave][i % 2];
+        divergence += pow(kx * u + ky * v, 2);
+        gradient += (kx * kx + ky * ky) * (u * u + v * v);
+    }
+    fftwf_destroy_plan(plan);
+    fftwf_free(waves);
+    fftwf_free(copy);
+    return sqrt(divergence / gradient);
+}
+
+// The energy falls as exp(-4 viscosity t).
+TEST(a_taylor_green_vortex_decays_as_theory_says) {
+    const int size = 256, steps = simulation_is_on_gpu() ? 600 : 100;
+    const double dt = 10.0 / steps;
+    simulation run = open_flow((fluid_settings){FLUID_PRESET_INK, FLUID_TAYLOR_GREEN, size, 0.01});
+    assert_between(mean_of(run.state, 2 * size * size, 2), 0.24999, 0.25001);
+    assert_between((double)run.state[size / 4 * size], 0.9999, 1); // u = cos x sin y
+    simulation_run(&run, dt, steps);
+    const double ratio = 4 * mean_of(run.state, 2 * size * size, 2) / 0.670320;
+    print_message("in %d steps, %.5f of theory's energy; divergence %.1e\n", steps, ratio,
+                  divergence_of(run.state, size));
+    assert_between(ratio, 0.98, 1.02);
+    simulation_close(&run);
+}
+
+TEST(the_divergence_stays_at_rounding_level_while_it_is_stirred) {
+    for (int i = 0; i < 4; i++) {
+        simulation run =
+            open_flow((fluid_settings){(fluid_preset)(i % 2), (fluid_scene)(i / 2), 64, 0, 3});
+        assert_between(divergence_of(run.state, 64), 0, 2e-6);
+        simulation_run(&run, 0.03, 50);
+        assert_between(divergence_of(run.state, 64), 0, 2e-6);
+        simulation_close(&run);
+    }
+}
+
+// How many times smaller the error in time gets when the step is halved.
+static double gain_from_halving(fluid_preset preset) {
+    const int size = 128;
+    simulation runs[3];
+    for (int i = 0; i < 3; i++) {
+        runs[i] = open_flow((fluid_settings){preset, FLUID_STIR, size});
+        simulation_run(&runs[i], 0.1 / (1 << i), 3 << i);
+    }
+    const size_t count = 2 * (size_t)(size * size);
+    const double gain = demo_relative_error(runs[0].state, runs[1].state, count) /
+                        demo_relative_error(runs[1].state, runs[2].state, count);
+    for (int i = 0; i < 3; i++)
+        simulation_close(&runs[i]);
+    return gain;
+}
+
+TEST(the_step_is_second_order_and_the_classic_one_first) {
+    assert_between(gain_from_halving(FLUID_PRESET_INK), 3.4, 4.6);
+    assert_between(gain_from_halving(FLUID_PRESET_CLASSIC), 1.5, 2.3);
+}
+
+// The streamlines are where cos x cos y is constant, and the state has each tracer's sines.
+TEST(tracers_move_and_keep_to_their_streamlines_and_dye_is_kept) {
+    const int cells = 64 * 64, tracers = cells / 16;
+    const fluid_settings vortex = {FLUID_PRESET_INK, FLUID_TAYLOR_GREEN, 64};
+    simulation start = open_flow(vortex), run = open_flow(vortex);
+    simulation_run(&run, 0.05, 40);
+    const float *before = start.state + 6 * cells, *after = run.state + 6 * cells;
+    assert_between(demo_relative_error(after, before, 2 * (size_t)tracers), 0.5, 2);
+    for (int i = 0; i < 2 * tracers; i += 2) {
+        const float was = (1 - before[i] * before[i]) * (1 - before[i + 1] * before[i + 1]);
+        const float now = (1 - after[i] * after[i]) * (1 - after[i + 1] * after[i + 1]);
+        assert_between((double)(now - was), -2e-3, 2e-3);
+    }
+    assert_between(
+        demo_relative_error(run.state + 2 * cells, start.state + 2 * cells, 4 * (size_t)cells), 0.2,
+        2);
+    assert_between(mean_of(run.state + 2 * cells, 4 * cells, 1) /
+                       mean_of(start.state + 2 * cells, 4 * cells, 1),
+                   0.99, 1.01);
+    simulation_close(&start);
+    simulation_close(&run);
+}
+
+static double energy_after(double stirring, bool touched) {
+    simulation run = open_flow((fluid_settings){FLUID_PRESET_CLASSIC, FLUID_STIR, 64, 3, stirring});
+    if (touched)
+        run.solver->touch(run.instance, (demo_point){0, 0});
+    simulation_run(&run, 0.05, 40);
+    const double energy = mean_of(run.state, 2 * 64 * 64, 2);
+    simulation_close(&run);
+    return energy;
+}
+
+// So viscous a fluid is soon still, unless something stirs it.
+TEST(it_stirs_itself_when_it_is_left_alone) {
+    assert_between(energy_after(1, false), 1e-3, 1);
+    assert_between(energy_after(0, false), 0, 1e-6);
+    assert_between(energy_after(1, true), 0, 1e-5);
+}
+
+TEST(a_drag_pushes_the_fluid_under_it_the_same_way) {
+    const int size = 64, under = 16 * size + 48;
+    simulation run = open_flow((fluid_settings){FLUID_PRESET_INK, FLUID_TAYLOR_GREEN, size, 1});
+    simulation_run(&run, 0.5, 10);
+    for (int i = -3; i <= 0; i++) {
+        run.solver->touch(run.instance, (demo_point){0.25F, -0.25F + 0.01F * (float)i});
+        simulation_run(&run, 0.02, 1);
+    }
+    assert_between((double)run.state[under], -0.05, 0.05);
+    assert_between((double)run.state[size * size + under], 0.1, 3.2);
+    simulation_close(&run);
+}
+
+TEST(no_step_is_long_enough_to_break_it) {
+    for (int i = 0; i < 4; i++) {
+        simulation run = open_flow((fluid_settings){(fluid_preset)(i % 2), FLUID_STIR, 32, 0, 3});
+        simulation_run(&run, i < 2 ? 0.3 : 1e6, 200);
+        assert_between(mean_of(run.state, 2 * 32 * 32, 2), 0, 30);
+        simulation_close(&run);
+    }
+}
+
+int main(int argc, char **argv) {
+    simulation_choose(argc, argv, DEMO_IF_CUDA(&fluid_solver_cuda), &fluid_solver_cpu);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_taylor_green_vortex_decays_as_theory_says),
+        cmocka_unit_test(the_divergence_stays_at_rounding_level_while_it_is_stirred),
+        cmocka_unit_test(the_step_is_second_order_and_the_classic_one_first),
+        cmocka_unit_test(tracers_move_and_keep_to_their_streamlines_and_dye_is_kept),
+        cmocka_unit_test(it_stirs_itself_when_it_is_left_alone),
+        cmocka_unit_test(a_drag_pushes_the_fluid_under_it_the_same_way),
+        cmocka_unit_test(no_step_is_long_enough_to_break_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,188 @@
+// Gravity against sums in double precision, and against theory. With "gpu", on both kernels.
+#include "demo/verify.h"
+#include "solver.h"
+#include "support/simulation.h"
+#include "support/test.h"
+
+enum {
+    ROW = NBODY_DUMPED_FLOATS,
+    VELOCITY = 3,
+    MASS = 6,
+};
+
+static nbody_kernel kernel;
+static bool has_watchdog;
+
+#if FERRY_WITH_CUDA
+#include <cuda_runtime_api.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+cudaError_t __real_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
+cudaError_t __wrap_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
+cudaError_t __wrap_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    const cudaError_t error = __real_cudaDeviceGetAttribute(value, attribute, device);
+    if (attribute == cudaDevAttrKernelExecTimeout && has_watchdog)
+        *value = 1;
+    return error;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#endif
+
+static simulation open_scene(nbody_scene scene, int count, double softening) {
+    const nbody_settings settings = {scene, kernel, count, softening};
+    return simulation_open(&settings, 7, (size_t)count * sizeof(nbody_vector),
+                           (size_t)count * NBODY_STATE_FLOATS);
+}
+
+// The acceleration of body i, and then the potential there.
+static void sum_in_double(const float *rows, int count, int i, double softening, double sums[4]) {
+    memset(sums, 0, 4 * sizeof *sums);
+    for (int j = 0; j < count; j++) {
+        double apart[3], squared = softening * softening;
+        for (int axis = 0; axis < 3; axis++) {
+            apart[axis] = (double)rows[ROW * j + axis] - (double)rows[ROW * i + axis];
+            squared += apart[axis] * apart[axis];
+        }
+        const double potential = j == i ? 0 : (double)rows[ROW * j + MASS] / sqrt(squared);
+        for (int axis = 0; axis < 3 && j != i; axis++)
+            sums[axis] += potential / squared * apart[axis];
+        sums[3] -= potential;
+    }
+}
+
+// The worst of 64 bodies, the first and the last among them.
+static void assert_forces(nbody_scene scene, int count, double softening) {
+    simulation run = open_scene(scene, count, softening);
+    simulation_run(&run, 1e-3, 1);
+    double worst = 0;
+    for (int64_t sample = 0; sample < 64; sample++) {
+        const int i = (int)(sample * (count - 1) / 63);
+        double sums[4];
+        sum_in_double(run.state, count, i, softening, sums);
+        const float expected[3] = {(float)sums[0], (float)sums[1], (float)sums[2]};
+        const double error = demo_relative_error(run.state + ROW * count + 3 * i, expected, 3);
+        assert_between(error, 0, 1e-5);
+        worst = fmax(worst, error);
+    }
+    print_message("%d bodies: %.1e\n", count, worst);
+    simulation_close(&run);
+}
+
+TEST(forces_match_a_double_sum_at_awkward_sizes) {
+    static const int counts[] = {2, 3, 33, 255, 256, 257, 513, 1024, 2500};
+    for (size_t i = 0; i < COUNT(counts); i++)
+        assert_forces(NBODY_GALAXIES, counts[i], 0.05);
+    assert_forces(NBODY_PLUMMER, 1000, 0);
+}
+
+TEST(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs) {
+    if (!simulation_is_on_gpu())
+        skip();
+    assert_forces(NBODY_GALAXIES, 65536, 0.05);
+    assert_forces(NBODY_PLUMMER, 262144, 0.01);
+    assert_forces(NBODY_GALAXIES, 2097152, 0.05);
+    has_watchdog = true;
+    assert_forces(NBODY_GALAXIES, 500001, 0.05);
+    has_watchdog = false;
+}
+
+static double miss_after_a_period(int steps) {
+    simulation start = open_scene(NBODY_FIGURE_EIGHT, 3, 0),
+               run = open_scene(NBODY_FIGURE_EIGHT, 3, 0);
+    simulation_run(&run, 6.32591398 / steps, steps);
+    double miss = 0;
+    for (int i = 0; i < 3 * ROW; i++)
+        miss += pow((double)(run.state[i] - start.state[i]), 2);
+    simulation_close(&start);
+    simulation_close(&run);
+    return sqrt(miss);
+}
+
+// Velocities that lagged half a step would miss by 1e-2, and only to first order.
+TEST(the_figure_eight_closes_to_second_order) {
+    print_message("it misses by %.1e\n", miss_after_a_period(1000));
+    assert_between(miss_after_a_period(1000), 0, 3e-4);
+    assert_between(miss_after_a_period(125) / miss_after_a_period(250), 3.8, 4.2);
+}
+
+typedef struct energy {
+    double kinetic;
+    double potential;
+} energy;
+
+static energy energy_of(const float *rows, int count, double softening) {
+    energy total = {0, 0};
+    for (int i = 0; i < count; i++) {
+        const double mass = (double)rows[ROW * i + MASS];
+        double sums[4];
+        sum_in_double(rows, count, i, softening, sums);
+        total.potential += mass * sums[3] / 2;
+        for (int axis = 0; axis < 3; axis++)
+            total.kinetic += mass * pow((double)rows[ROW * i + VELOCITY + axis], 2) / 2;
+    }
+    return total;
+}
+
+TEST(a_plummer_sphere_starts_in_equilibrium) {
+    simulation run = open_scene(NBODY_PLUMMER, 3000, 0);
+    const energy start = energy_of(run.state, 3000, 0);
+    assert_between(start.kinetic + start.potential, -0.27, -0.23);
+    assert_between(2 * start.kinetic / -start.potential, 0.95, 1.05);
+    assert_between(fabs((double)(run.state[MASS] / run.state[ROW + MASS]) - 1), 1e-3, 2);
+    simulation_close(&run);
+}
+
+TEST(it_keeps_its_energy_and_the_gauge_says_how_well) {
+    const int count = simulation_is_on_gpu() ? 8192 : 384;
+    simulation run = open_scene(NBODY_PLUMMER, count, 0.05);
+    double gauge = 1;
+    assert_true(run.solver->measure(run.instance, &gauge, simulation_stream()));
+    assert_between(gauge, 0, 0);
+    const energy start = energy_of(run.state, count, 0.05);
+    simulation_run(&run, 1.0 / 60, 500);
+    const energy end = energy_of(run.state, count, 0.05);
+    const double drift = 1 - (end.kinetic + end.potential) / (start.kinetic + start.potential);
+    print_message("%d bodies drift by %.1e\n", count, drift);
+    assert_between(drift, -1e-3, 1e-3);
+    assert_true(run.solver->measure(run.instance, &gauge, simulation_stream()));
+    assert_between(gauge - drift, -5e-7, 5e-7);
+    simulation_close(&run);
+}
+
+TEST(the_plain_kernel_repeats_to_the_bit) {
+    const nbody_kernel chosen = kernel;
+    kernel = NBODY_PLAIN;
+    simulation first = open_scene(NBODY_GALAXIES, 700, 0.05),
+               second = open_scene(NBODY_GALAXIES, 700, 0.05);
+    kernel = chosen;
+    simulation_run(&first, 0.02, 20);
+    simulation_run(&second, 0.02, 20);
+    assert_memory_equal(first.state, second.state, sizeof(float) * NBODY_STATE_FLOATS * 700);
+    simulation_close(&first);
+    simulation_close(&second);
+}
+
+TEST(memory_grows_in_proportion) {
+    const nbody_settings small = {.size = 1 << 16}, large = {.size = 1 << 21};
+    assert_between((double)nbody_solver_cpu.footprint(&large) /
+                       (double)nbody_solver_cpu.footprint(&small),
+                   31, 32);
+}
+
+int main(int argc, char **argv) {
+    simulation_choose(argc, argv, DEMO_IF_CUDA(&nbody_solver_cuda), &nbody_solver_cpu);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(forces_match_a_double_sum_at_awkward_sizes),
+        cmocka_unit_test(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs),
+        cmocka_unit_test(the_figure_eight_closes_to_second_order),
+        cmocka_unit_test(a_plummer_sphere_starts_in_equilibrium),
+        cmocka_unit_test(it_keeps_its_energy_and_the_gauge_says_how_well),
+        cmocka_unit_test(the_plain_kernel_repeats_to_the_bit),
+        cmocka_unit_test(memory_grows_in_proportion),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    kernel = NBODY_PLAIN;
+    if (simulation_is_on_gpu())
+        failures += cmocka_run_group_tests(tests, NULL, NULL);
+    return failures;
+}
