@@ -13,6 +13,7 @@ target_compile_definitions(ferry_demo PUBLIC GLEW_NO_GLU)
 target_link_libraries(ferry_demo
     PUBLIC GLEW::glew OpenGL::OpenGL cglm::headers m
     PRIVATE ImGui::imgui glfw OpenGL::EGL PNG::png cJSON::cjson)
+target_link_options(ferry_demo INTERFACE LINKER:--wrap=glfwCreateStandardCursor) # see ui.cpp
 
 if(FERRY_WITH_CUDA)
     if(NOT TARGET CUDA::cufft)

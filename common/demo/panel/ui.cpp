@@ -109,10 +109,18 @@ struct dimmed {
 
 } // namespace
 
+// The panel keeps the window's own cursor. ImGui would make others all the same, which crashes GLFW
+// 3.3 on a Wayland display that has no mouse, so the linker sends its calls here.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name
+extern "C" GLFWcursor *__wrap_glfwCreateStandardCursor(int /*shape*/) {
+    return nullptr;
+}
+
 bool ui_open(GLFWwindow *window) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = nullptr;
+    io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
     scale = scale_for(window);
     ImFontConfig font;
     font.SizePixels = 13 * scale;
