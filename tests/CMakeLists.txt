@@ -78,7 +78,8 @@ foreach(demo nbody fluid)
 endforeach()
 
 add_executable(card demo/card.c)
-target_link_options(card PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
+target_link_options(card PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=ferry_display_is_software)
 set_target_properties(card PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 
 add_subdirectory(doctor)

@@ -8,8 +8,7 @@
 // The run as it will be. It has settings of its own, and shares the rest until that is dropped.
 static bool begin_change(demo_run *run, demo_run *next) {
     // The simulation may go on in another stream, so the old one must have finished with it.
-    const ferry_view *view = NULL;
-    if (!demo_ferry_succeeded(ferry_channel_drain(run->channel, &view)) ||
+    if (!run->solver->processor->finish(run->info->stream) ||
         !demo_stopwatch_finish(&run->stopwatch))
         return false;
     *next = *run;

@@ -53,8 +53,9 @@ bool demo_run_make_parts(demo_run *run) {
            prime(run);
 }
 
-// The channel goes first, since that waits for the steps that are still on their way.
 void demo_run_free_parts(demo_run *run, const demo_run *kept) {
+    if (run->simulation && run->ferry)
+        run->solver->processor->finish(run->info->stream);
     if (run->channel != kept->channel)
         ferry_channel_destroy(run->channel);
     if (run->simulation && run->simulation != kept->simulation)

@@ -36,7 +36,7 @@ typedef struct demo_solver {
     bool (*step)(void *solver, double dt, void *frame, ferry_stream stream);
     // Copies the state to the host. `frame` is still as the last step left it.
     bool (*read)(void *solver, const void *frame, float *state, ferry_stream stream);
-    void (*destroy)(void *solver);
+    void (*destroy)(void *solver); // its stream has finished
     // Takes up new settings, and carries on. Without this function the solver restarts.
     bool (*tune)(void *solver, const void *settings, ferry_stream stream);
     // Optional. Gives the number that the layout's `gauge` names. It may be as slow as a step.

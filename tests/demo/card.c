@@ -49,6 +49,13 @@ COUNT_CALLS(void *, malloc, (size_t bytes), (bytes))
 COUNT_CALLS(void *, calloc, (size_t count, size_t bytes), (count, bytes))
 COUNT_CALLS(int, posix_memalign, (void **memory, size_t align, size_t bytes),
             (memory, align, bytes))
+
+// With CARD_SLOW, Mesa passes for a weak GPU.
+bool __real_ferry_display_is_software(const void *display);
+bool __wrap_ferry_display_is_software(const void *display);
+bool __wrap_ferry_display_is_software(const void *display) {
+    return !getenv("CARD_SLOW") && __real_ferry_display_is_software(display);
+}
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 // ---- Solvers ------------------------------------------------------------------------------------

@@ -86,10 +86,9 @@ TEST(a_change_that_does_not_fit_is_refused_and_the_run_goes_on) {
     assert_between(first_in_npy("a.npy") / report_number(read_report("r.json"), "frames"), 1, 1);
 }
 
-// Drawing at any quality but low takes the card 40 ms. Mesa is passed off as a GPU.
+// Drawing at any quality but low takes the card 40 ms.
 TEST(the_quality_drops_until_the_machine_keeps_up_unless_it_was_named) {
-    static const char slow[] =
-        "force_gl_renderer=GPU CARD_SLOW=1 card --window 8x8 --report r.json";
+    static const char slow[] = "CARD_SLOW=1 card --window 8x8 --report r.json";
     run_ok("%s 2>log &" DRIVE_WINDOW "await \"grep -q 'is now low' log\";" QUIT, slow);
     assert_string_equal(report_text(read_report("r.json"), "quality"), "low");
     run_ok("%s --quality high &" DRIVE_WINDOW "for _ in 1 2 3 4 5 6 7 8; do settle; done;" QUIT,

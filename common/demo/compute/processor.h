@@ -14,7 +14,8 @@ typedef struct demo_processor {
     int batch_steps;
 
     void *(*allocate)(size_t bytes);
-    void (*release)(void *memory); // accepts NULL
+    void (*release)(void *memory);       // accepts NULL
+    bool (*finish)(ferry_stream stream); // waits for its work
     // To or from the host, after the stream's work. It has finished when this returns.
     bool (*copy)(void *to, const void *from, size_t bytes, ferry_stream stream);
 

@@ -13,6 +13,11 @@ static void *allocate(size_t bytes) {
     return NULL;
 }
 
+static bool finish(ferry_stream stream) {
+    (void)stream;
+    return true;
+}
+
 static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
     (void)stream;
     memcpy(to, from, bytes);
@@ -43,6 +48,7 @@ const demo_processor demo_processor_cpu = {
     .batch_steps = 1,
     .allocate = allocate,
     .release = free,
+    .finish = finish,
     .copy = copy,
     .mark_create = mark_create,
     .mark_set = mark_set,

@@ -11,9 +11,12 @@ static void release(void *memory) {
         DEMO_CUDA(cudaFree, memory);
 }
 
+static bool finish(ferry_stream stream) {
+    return DEMO_CUDA(cudaStreamSynchronize, stream);
+}
+
 static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
-    return DEMO_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) &&
-           DEMO_CUDA(cudaStreamSynchronize, stream);
+    return DEMO_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) && finish(stream);
 }
 
 static bool mark_create(demo_mark *mark) {
@@ -42,6 +45,7 @@ const demo_processor demo_processor_cuda = {
     .batch_steps = 50,
     .allocate = allocate,
     .release = release,
+    .finish = finish,
     .copy = copy,
     .mark_create = mark_create,
     .mark_set = mark_set,
