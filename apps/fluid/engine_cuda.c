@@ -2,7 +2,6 @@
 // needs to know of the step, the stage before it leaves in device memory.
 #include <stdlib.h>
 
-#include "demo/compute/cufft_loader.h"
 #include "demo/compute/graphs.h"
 #include "kernels.h"
 #include "solver.h"
@@ -11,44 +10,27 @@ static bool do_stage(const fluid_step *step, fluid_stage stage, cudaStream_t str
     return DEMO_CUDA(fluid_launch_stage, step, stage, stream);
 }
 
-typedef struct projector {
-    fluid_projection projection;
-    cufftHandle plan;
-    demo_graphs graphs;
-} projector;
-
-static bool queue_projection(void *state, void *to, cudaStream_t stream) {
-    const projector *self = state;
-    const fluid_projection *job = &self->projection;
-    return DEMO_CUFFT(cufftSetStream, self->plan, stream) &&
-           DEMO_CUFFT(cufftExecC2C, self->plan, (cufftComplex *)job->from, to, CUFFT_FORWARD) &&
-           DEMO_CUDA(fluid_launch_projection, to, job->diffusion, job->size, stream) &&
-           DEMO_CUFFT(cufftExecC2C, self->plan, to, to, CUFFT_INVERSE);
+static bool queue_projection(void *projector, void *to, cudaStream_t stream) {
+    const fluid_projector *self = projector;
+    return demo_fft_cuda.run(self->forward, self->from, to, stream) &&
+           DEMO_CUDA(fluid_launch_projection, to, self->diffusion, self->size, stream) &&
+           demo_fft_cuda.run(self->inverse, to, to, stream);
 }
 
-static bool project(void *state, cudaStream_t stream) {
-    projector *self = state;
-    return demo_graphs_launch(&self->graphs, self->projection.to, stream);
+static bool project(fluid_projector *self, cudaStream_t stream) {
+    if (!self->graphs) {
+        self->graphs = demo_processor_cpu.allocate(sizeof *self->graphs);
+        if (!self->graphs)
+            return false;
+        *self->graphs = (demo_graphs){queue_projection, self};
+    }
+    return demo_graphs_launch(self->graphs, self->to, stream);
 }
 
-static void *create_projector(fluid_projection job) {
-    projector *self = demo_processor_cpu.allocate(sizeof *self);
-    if (!self)
-        return NULL;
-    *self = (projector){job, .graphs = {queue_projection, self}};
-    int sides[] = {job.size, job.size};
-    if (DEMO_CUFFT(cufftPlanMany, &self->plan, 2, sides, NULL, 1, 0, NULL, 1, 0, CUFFT_C2C, 1))
-        return self;
-    free(self);
-    return NULL;
+static void forget(fluid_projector *self) {
+    demo_graphs_destroy(self->graphs);
+    free(self->graphs);
 }
 
-static void destroy_projector(void *state) {
-    projector *self = state;
-    demo_graphs_destroy(&self->graphs);
-    DEMO_CUFFT(cufftDestroy, self->plan);
-    free(self);
-}
-
-const fluid_engine fluid_engine_cuda = {&demo_processor_cuda, do_stage, create_projector, project,
-                                        destroy_projector};
+const fluid_engine fluid_engine_cuda = {&demo_processor_cuda, &demo_fft_cuda, do_stage, project,
+                                        forget};

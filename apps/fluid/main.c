@@ -40,8 +40,8 @@ static demo_layout layout(const void *fields) {
     const size_t dye_bytes = fluid_dye_cells(settings) * sizeof(demo_texel);
     const size_t frame_bytes = fluid_tracer_count(settings) * sizeof(uint32_t) + dye_bytes;
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&fluid_solver_cuda),
-        .cpu = &fluid_solver_cpu,
+        .cuda = DEMO_IF_CUDA(&fluid_solver),
+        .cpu = &fluid_solver,
         .channel = {.bytes = frame_bytes},
         .frame_bytes = frame_bytes,
         .painter_bytes = dye_bytes,

@@ -5,18 +5,14 @@
 #include "scenes.h"
 #include "stirrer.h"
 
-#if FERRY_WITH_CUDA
-#include "demo/compute/cufft_loader.h"
-#endif
-
 typedef struct simulation {
     const fluid_engine *engine;
     fluid_settings settings;
     fluid_stirrer stirrer;
     fluid_step step;
-    void *block;     // all the arrays
-    void *to_middle; // the projectors
-    void *to_velocity;
+    void *block; // all the arrays
+    fluid_projector to_middle;
+    fluid_projector to_velocity;
 } simulation;
 
 static size_t block_bytes(const fluid_settings *settings) {
@@ -28,7 +24,7 @@ static size_t block_bytes(const fluid_settings *settings) {
 
 // The projections' work areas are about as large as a field each.
 static size_t footprint(const void *settings) {
-    return block_bytes(settings) + 2 * fluid_cells(settings) * sizeof(fluid_vector);
+    return block_bytes(settings) + 4 * fluid_cells(settings) * sizeof(fluid_vector);
 }
 
 static fluid_step lay_out(const fluid_settings *settings, void *block) {
@@ -54,23 +50,23 @@ static bool step_by_reflection(simulation *self, ferry_stream stream) {
     const fluid_engine *engine = self->engine;
     fluid_step *step = &self->step;
     const bool stepped = engine->do_stage(step, FLUID_FIRST_HALF, stream) &&
-                         engine->project(self->to_middle, stream) &&
+                         engine->project(&self->to_middle, stream) &&
                          engine->do_stage(step, FLUID_MIDDLE, stream) &&
                          engine->do_stage(step, FLUID_SECOND_HALF, stream) &&
-                         engine->project(self->to_velocity, stream);
+                         engine->project(&self->to_velocity, stream);
     fluid_dye *const spare = step->dye;
     step->dye = step->next_dye;
     step->next_dye = spare;
     return stepped;
 }
 
-static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
+static bool step(void *solver, double dt, demo_frame *frame) {
     simulation *self = solver;
     const fluid_settings *settings = &self->settings;
     const bool stirs = settings->scene == FLUID_STIR;
-    self->step.frame = frame;
+    self->step.frame = frame->data;
     if (dt == 0)
-        return self->engine->do_stage(&self->step, FLUID_SHOW, stream);
+        return self->engine->do_stage(&self->step, FLUID_SHOW, frame->stream);
 
     self->step.dt = (float)dt;
     self->step.diffusion = (float)(settings->viscosity * dt);
@@ -78,9 +74,9 @@ static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
     self->step.brush_count =
         fluid_stir(&self->stirrer, dt, stirs ? settings->stirring : 0, self->step.brushes);
     if (settings->preset != FLUID_PRESET_CLASSIC)
-        return step_by_reflection(self, stream);
-    return self->engine->do_stage(&self->step, FLUID_CLASSIC, stream) &&
-           self->engine->project(self->to_velocity, stream);
+        return step_by_reflection(self, frame->stream);
+    return self->engine->do_stage(&self->step, FLUID_CLASSIC, frame->stream) &&
+           self->engine->project(&self->to_velocity, frame->stream);
 }
 
 static bool tune(void *solver, const void *settings, ferry_stream stream) {
@@ -90,24 +86,25 @@ static bool tune(void *solver, const void *settings, ferry_stream stream) {
 }
 
 // The box is as wide as the picture's longer side.
-static void touch(void *solver, demo_point at) {
-    fluid_touch(&((simulation *)solver)->stirrer,
-                (fluid_vector){(at.x + 0.5F) * FLUID_BOX, (at.y + 0.5F) * FLUID_BOX});
+static void touch(void *solver, demo_touch mouse) {
+    const demo_point at = mouse.at;
+    if (mouse.down)
+        fluid_touch(&((simulation *)solver)->stirrer,
+                    (fluid_vector){(at.x + 0.5F) * FLUID_BOX, (at.y + 0.5F) * FLUID_BOX});
 }
 
 // ---- To and from the host -----------------------------------------------------------------------
 
-static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
-    (void)frame;
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const simulation *self = solver;
     const fluid_step *step = &self->step;
     const size_t cells = fluid_cells(&self->settings), dye_cells = fluid_dye_cells(&self->settings);
     const size_t bytes = (size_t)((char *)step->carried - (char *)self->block);
     fluid_tracer *tracers = demo_processor_cpu.allocate(bytes);
     const bool copied =
-        tracers && self->engine->processor->copy(tracers, self->block, bytes, stream) &&
+        tracers && self->engine->processor->copy(tracers, self->block, bytes, frame->stream) &&
         (!step->dye || self->engine->processor->copy(state + 2 * cells, step->dye,
-                                                     dye_cells * sizeof *step->dye, stream));
+                                                     dye_cells * sizeof *step->dye, frame->stream));
     if (copied) {
         const fluid_vector *velocity = (const fluid_vector *)(tracers + step->tracer_count);
         for (size_t i = 0; i < cells; i++)
@@ -138,32 +135,42 @@ static bool set_scene(const simulation *self, uint32_t seed, ferry_stream stream
 
 // ---- Making -------------------------------------------------------------------------------------
 
-static bool create_projectors(simulation *self) {
+static bool plan(const demo_fft *fft, fluid_projector *projector, const fluid_step *step,
+                 fluid_vector *from, fluid_vector *to) {
+    demo_fft_shape shape = {DEMO_FFT_COMPLEX_FORWARD, step->size, step->size, 1, step->size};
+    *projector =
+        (fluid_projector){step->size, from, to, step->next_diffusion, fft->create(shape, from, to)};
+    shape.kind = DEMO_FFT_COMPLEX_INVERSE;
+    projector->inverse = projector->forward ? fft->create(shape, to, to) : NULL;
+    return projector->inverse != NULL;
+}
+
+static bool plan_projections(simulation *self) {
+    const demo_fft *fft = self->engine->fft;
     const fluid_step *step = &self->step;
-    fluid_projection last = {step->size, step->carried, step->velocity, step->next_diffusion};
-    if (step->middle) {
-        self->to_middle = self->engine->create_projector(
-            (fluid_projection){step->size, step->carried, step->middle, step->next_diffusion});
-        if (!self->to_middle)
-            return false;
-        last.from = step->middle;
-    }
-    self->to_velocity = self->engine->create_projector(last);
-    return self->to_velocity != NULL;
+    if (!step->middle)
+        return plan(fft, &self->to_velocity, step, step->carried, step->velocity);
+    return plan(fft, &self->to_middle, step, step->carried, step->middle) &&
+           plan(fft, &self->to_velocity, step, step->middle, step->velocity);
 }
 
 static void destroy(void *solver) {
     simulation *self = solver;
+    fluid_projector *const projectors[] = {&self->to_middle, &self->to_velocity};
+    for (int i = 0; i < 2; i++) {
+        if (projectors[i]->graphs)
+            self->engine->forget(projectors[i]);
+        self->engine->fft->destroy(projectors[i]->forward);
+        self->engine->fft->destroy(projectors[i]->inverse);
+    }
     self->engine->processor->release(self->block);
-    if (self->to_middle)
-        self->engine->destroy_projector(self->to_middle);
-    if (self->to_velocity)
-        self->engine->destroy_projector(self->to_velocity);
     free(self);
 }
 
-static void *create(const fluid_engine *engine, const fluid_settings *settings, uint32_t seed,
-                    ferry_stream stream) {
+static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
+    const fluid_settings *settings = fields;
+    const fluid_engine *cuda = DEMO_IF_CUDA(&fluid_engine_cuda);
+    const fluid_engine *engine = stream && cuda ? cuda : &fluid_engine_cpu;
     simulation *self = demo_processor_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
@@ -171,26 +178,20 @@ static void *create(const fluid_engine *engine, const fluid_settings *settings, 
                          .block = engine->processor->allocate(block_bytes(settings))};
     if (self->block) {
         self->step = lay_out(settings, self->block);
-        if (create_projectors(self) && set_scene(self, seed, stream))
+        if (plan_projections(self) && set_scene(self, seed, stream))
             return self;
     }
     destroy(self);
     return NULL;
 }
 
-#define SOLVER(processor, obstacle, create)                                                        \
-    { &(processor), obstacle, footprint, create, step, read_state, destroy, tune, NULL, touch }
-
-static void *create_on_cpu(const void *settings, uint32_t seed, ferry_stream stream) {
-    return create(&fluid_engine_cpu, settings, seed, stream);
-}
-
-const demo_solver fluid_solver_cpu = SOLVER(demo_processor_cpu, NULL, create_on_cpu);
-
-#if FERRY_WITH_CUDA
-static void *create_on_gpu(const void *settings, uint32_t seed, ferry_stream stream) {
-    return create(&fluid_engine_cuda, settings, seed, stream);
-}
-
-const demo_solver fluid_solver_cuda = SOLVER(demo_processor_cuda, demo_cufft_load, create_on_gpu);
-#endif
+const demo_solver fluid_solver = {
+    .obstacle = DEMO_IF_CUDA(demo_cufft_load),
+    .footprint = footprint,
+    .create = create,
+    .step = step,
+    .read = read_state,
+    .destroy = destroy,
+    .tune = tune,
+    .touch = touch,
+};

@@ -43,8 +43,8 @@ static demo_layout layout(const void *fields) {
     const nbody_settings *settings = fields;
     const size_t count = (size_t)nbody_count(settings);
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&nbody_solver_cuda),
-        .cpu = &nbody_solver_cpu,
+        .cuda = DEMO_IF_CUDA(&nbody_solver),
+        .cpu = &nbody_solver,
         .channel = {.bytes = count * sizeof(nbody_vector)},
         .frame_bytes = count * sizeof(nbody_vector),
         .painter_bytes_per_pixel = 13,

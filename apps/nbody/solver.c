@@ -63,22 +63,21 @@ static bool ensure_forces(simulation *self, ferry_stream stream) {
     return self->has_forces;
 }
 
-static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
+static bool step(void *solver, double dt, demo_frame *frame) {
     simulation *self = solver;
     if (dt > 0) {
-        if (!ensure_forces(self, stream) || !kick_drift_pull(self, (float)dt, stream))
+        if (!ensure_forces(self, frame->stream) || !kick_drift_pull(self, (float)dt, frame->stream))
             return false;
         self->has_moved = true;
     }
-    return self->engine->end_step(&self->arrays, (float)dt, frame, stream);
+    return self->engine->end_step(&self->arrays, (float)dt, frame->data, frame->stream);
 }
 
-static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
-    (void)frame;
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const simulation *self = solver;
     const nbody_arrays *host = &self->host;
     if (!self->engine->processor->copy(host->bodies, self->arrays.bodies, block_bytes(host->padded),
-                                       stream))
+                                       frame->stream))
         return false;
     float *accelerations = state + NBODY_DUMPED_FLOATS * host->count;
     for (int i = 0; i < host->count; i++) {
@@ -116,8 +115,10 @@ static void destroy(void *solver) {
     free(self);
 }
 
-static void *create(const nbody_engine *engine, const nbody_settings *settings, uint32_t seed,
-                    ferry_stream stream) {
+static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
+    const nbody_settings *settings = fields;
+    const nbody_engine *cuda = DEMO_IF_CUDA(&nbody_engine_cuda);
+    const nbody_engine *engine = stream && cuda ? cuda : &nbody_engine_cpu;
     simulation *self = demo_processor_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
@@ -140,19 +141,12 @@ static void *create(const nbody_engine *engine, const nbody_settings *settings, 
     return NULL;
 }
 
-#define SOLVER(processor, create)                                                                  \
-    { &(processor), NULL, footprint, create, step, read_state, destroy, tune, measure_drift }
-
-static void *create_on_cpu(const void *settings, uint32_t seed, ferry_stream stream) {
-    return create(&nbody_engine_cpu, settings, seed, stream);
-}
-
-const demo_solver nbody_solver_cpu = SOLVER(demo_processor_cpu, create_on_cpu);
-
-#if FERRY_WITH_CUDA
-static void *create_on_gpu(const void *settings, uint32_t seed, ferry_stream stream) {
-    return create(&nbody_engine_cuda, settings, seed, stream);
-}
-
-const demo_solver nbody_solver_cuda = SOLVER(demo_processor_cuda, create_on_gpu);
-#endif
+const demo_solver nbody_solver = {
+    .footprint = footprint,
+    .create = create,
+    .step = step,
+    .read = read_state,
+    .destroy = destroy,
+    .tune = tune,
+    .measure = measure_drift,
+};

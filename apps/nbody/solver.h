@@ -24,5 +24,4 @@ typedef struct nbody_engine {
 extern const nbody_engine nbody_engine_cuda;
 extern const nbody_engine nbody_engine_cpu;
 
-extern const demo_solver nbody_solver_cuda;
-extern const demo_solver nbody_solver_cpu;
+extern const demo_solver nbody_solver;

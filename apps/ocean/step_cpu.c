@@ -1,7 +1,7 @@
 // The ocean's step on the CPU, with FFTW and OpenMP: spectra, inverse FFTs, surface.
 #include <string.h>
 
-#include "fftw_plan.h"
+#include "demo/compute/fft.h"
 #include "sea.h"
 
 typedef struct cpu_ocean {
@@ -12,7 +12,7 @@ typedef struct cpu_ocean {
     ocean_complex *spectra; // [field][cascade][row][nx]
     float *state;
     size_t state_bytes;
-    fftwf_plan plan;
+    void *plan;
 } cpu_ocean;
 
 static size_t count_cells(const ocean_settings *settings) {
@@ -55,18 +55,17 @@ static void make_surface(const cpu_ocean *ocean, float foam_left, demo_texel *fr
             ocean_write_point(&sea, row / sea.size, (size_t)point, foam_left, ocean->state, frame);
 }
 
-static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
-    (void)stream;
+static bool step(void *solver, double dt, demo_frame *frame) {
     cpu_ocean *ocean = solver;
     ocean->now += ocean_ticks(dt, OCEAN_LOOP_SECONDS);
     make_spectra(ocean);
-    fftwf_execute(ocean->plan);
-    make_surface(ocean, ocean_foam_left(dt), frame);
+    demo_fft_cpu.run(ocean->plan, ocean->spectra, ocean->state, NULL);
+    make_surface(ocean, ocean_foam_left(dt), frame->data);
     return true;
 }
 
-static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
-    (void)frame, (void)stream;
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
+    (void)frame;
     const cpu_ocean *ocean = solver;
     memcpy(state, ocean->state, ocean->state_bytes);
     return true;
@@ -74,8 +73,7 @@ static bool read_state(void *solver, const void *frame, float *state, ferry_stre
 
 static void destroy(void *solver) {
     cpu_ocean *ocean = solver;
-    if (ocean->plan)
-        fftwf_destroy_plan(ocean->plan);
+    demo_fft_cpu.destroy(ocean->plan);
     free(ocean->state);
     free(ocean->spectra);
     free(ocean->trains);
@@ -89,6 +87,9 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
         return NULL;
     const size_t cells = count_cells(settings);
     const size_t state_bytes = ocean_state_floats(settings) * sizeof(float);
+    const int size = (int)((const ocean_settings *)settings)->size;
+    const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, size, size,
+                                  OCEAN_FIELDS * OCEAN_CASCADES, size / 2 + 1};
     *ocean = (cpu_ocean){
         .sea.seed = seed,
         .cells = cells,
@@ -98,8 +99,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
         .state_bytes = state_bytes,
     };
     if (ocean->trains && ocean->spectra && ocean->state)
-        ocean->plan = ocean_fftw_plan((int)((const ocean_settings *)settings)->size,
-                                      OCEAN_FIELDS * OCEAN_CASCADES, ocean->spectra, ocean->state);
+        ocean->plan = demo_fft_cpu.create(shape, ocean->spectra, ocean->state);
     if (!ocean->plan) {
         destroy(ocean);
         return NULL;
@@ -111,7 +111,6 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
 }
 
 const demo_solver ocean_solver_cpu = {
-    .processor = &demo_processor_cpu,
     .footprint = footprint,
     .create = create,
     .step = step,

@@ -1,6 +1,6 @@
 // The ocean's step on a GPU: spectra, one batch of inverse FFTs for every cascade, surface.
 #include "demo/compute/cuda_check.h"
-#include "demo/compute/cufft_plan.h"
+#include "demo/compute/fft.h"
 #include "kernels.h"
 #include "sea.h"
 
@@ -8,7 +8,7 @@ typedef struct cuda_ocean {
     ocean_grids grids;
     size_t state_bytes;
     uint64_t now;
-    demo_inverse_fft transform;
+    void *plan;
 } cuda_ocean;
 
 static size_t count_cells(const ocean_settings *settings) {
@@ -28,19 +28,18 @@ static bool tune(void *solver, const void *settings, cudaStream_t stream) {
     return DEMO_CUDA(ocean_launch_tune, &ocean->grids, ocean->now, stream);
 }
 
-static bool step(void *solver, double dt, void *frame, cudaStream_t stream) {
+static bool step(void *solver, double dt, demo_frame *frame) {
     cuda_ocean *ocean = solver;
     const ocean_grids *grids = &ocean->grids;
     ocean->now += ocean_ticks(dt, OCEAN_LOOP_SECONDS);
-    return DEMO_CUDA(ocean_launch_spectra, grids, ocean->now, stream) &&
-           demo_inverse_fft_queue(&ocean->transform, grids->spectra, grids->state, stream) &&
-           DEMO_CUDA(ocean_launch_surface, grids, ocean_foam_left(dt), frame, stream);
+    return DEMO_CUDA(ocean_launch_spectra, grids, ocean->now, frame->stream) &&
+           demo_fft_cuda.run(ocean->plan, grids->spectra, grids->state, frame->stream) &&
+           DEMO_CUDA(ocean_launch_surface, grids, ocean_foam_left(dt), frame->data, frame->stream);
 }
 
-static bool read_state(void *solver, const void *frame, float *state, cudaStream_t stream) {
-    (void)frame;
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const cuda_ocean *ocean = solver;
-    return demo_processor_cuda.copy(state, ocean->grids.state, ocean->state_bytes, stream);
+    return demo_processor_cuda.copy(state, ocean->grids.state, ocean->state_bytes, frame->stream);
 }
 
 static bool allocate_grids(cuda_ocean *ocean, size_t cells, cudaStream_t stream) {
@@ -59,7 +58,7 @@ static void destroy(void *solver) {
     demo_processor_cuda.release(ocean->grids.state);
     demo_processor_cuda.release(ocean->grids.spectra);
     demo_processor_cuda.release(ocean->grids.trains);
-    demo_inverse_fft_destroy(&ocean->transform);
+    demo_fft_cuda.destroy(ocean->plan);
     free(ocean);
 }
 
@@ -72,16 +71,17 @@ static void *create(const void *settings, uint32_t seed, cudaStream_t stream) {
         .grids = {.sea.seed = seed, .pitch = demo_half_plane_pitch(size)},
         .state_bytes = ocean_state_floats(settings) * sizeof(float),
     };
-    if (allocate_grids(ocean, count_cells(settings), stream) &&
-        demo_inverse_fft_create(&ocean->transform, size, OCEAN_FIELDS * OCEAN_CASCADES) &&
-        tune(ocean, settings, stream))
+    const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, size, size,
+                                  OCEAN_FIELDS * OCEAN_CASCADES, ocean->grids.pitch};
+    if (allocate_grids(ocean, count_cells(settings), stream))
+        ocean->plan = demo_fft_cuda.create(shape, ocean->grids.spectra, ocean->grids.state);
+    if (ocean->plan && tune(ocean, settings, stream))
         return ocean;
     destroy(ocean);
     return NULL;
 }
 
 const demo_solver ocean_solver_cuda = {
-    .processor = &demo_processor_cuda,
     .obstacle = demo_cufft_load,
     .footprint = footprint,
     .create = create,

@@ -1,7 +1,7 @@
 # A program links `ferry` after this. The tests link the CUDA double in its place.
 add_library(ferry_demo STATIC
     change.c choose.c context.c create.c demo.c finish.c frame.c interactive.c interrupt.c loop.c
-    memory.c options.c params.c report.c say.c settings.c verify.c
+    memory.c options.c paint.c params.c report.c say.c settings.c verify.c
     compute/free_memory.c compute/processor_cpu.c compute/samples.c compute/stopwatch.c
     display/camera.c display/canvas.c display/gl.c display/headless.c display/pass.c
     display/relay.c display/studio.c display/window.c files/formats.c files/output.c
@@ -15,14 +15,16 @@ target_link_libraries(ferry_demo
     PRIVATE ImGui::imgui glfw OpenGL::EGL PNG::png cJSON::cjson)
 target_link_options(ferry_demo INTERFACE LINKER:--wrap=glfwCreateStandardCursor) # see ui.cpp
 
+add_library(ferry_demo_fftw STATIC compute/fft_cpu.c)
+target_link_libraries(ferry_demo_fftw PUBLIC ferry_demo OpenMP::OpenMP_C PRIVATE FFTW::float)
+
 if(FERRY_WITH_CUDA)
     if(NOT TARGET CUDA::cufft)
         message(FATAL_ERROR "This CUDA toolkit has no cuFFT. Install its libcufft-dev package, or "
                             "build the CPU suite with -DFERRY_CUDA=OFF.")
     endif()
     target_sources(ferry_demo PRIVATE
-        compute/cuda_check.c compute/cufft_loader.c compute/cufft_plan.c compute/graphs.c
-        compute/processor_cuda.c)
+        compute/cuda_check.c compute/fft_cuda.c compute/graphs.c compute/processor_cuda.c)
     target_include_directories(ferry_demo SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
     target_link_libraries(ferry_demo PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -8,7 +8,7 @@
 // The run as it will be. It has settings of its own, and shares the rest until that is dropped.
 static bool begin_change(demo_run *run, demo_run *next) {
     // The simulation may go on in another stream, so the old one must have finished with it.
-    if (!run->solver->processor->finish(run->info->stream) ||
+    if (!demo_run_processor(run)->finish(run->info->stream) ||
         !demo_stopwatch_finish(&run->stopwatch))
         return false;
     *next = *run;
@@ -21,14 +21,14 @@ static bool begin_change(demo_run *run, demo_run *next) {
 }
 
 static void start_afresh(demo_run *next) {
-    next->channel = NULL;
+    next->channel = next->input = NULL;
     next->simulation = NULL;
     next->painter = NULL;
 }
 
 // The camera keeps its angle and distance, and follows what it looks at.
 static void take_layout(demo_run *run) {
-    run->layout = run->demo->layout(run->settings);
+    demo_run_lay_out(run);
     memcpy(run->orbit.target, run->layout.orbit.target, sizeof run->orbit.target);
 }
 
@@ -47,7 +47,7 @@ bool demo_run_change_route(demo_run *run, const char *route) {
     demo_run next;
     if (!begin_change(run, &next))
         return false;
-    next.channel = NULL;
+    next.channel = next.input = NULL;
     next.stopwatch = (demo_stopwatch){0};
     bool ready = demo_run_reopen(&next, route);
     if (ready && next.info->device != run->info->device) {
@@ -60,11 +60,28 @@ bool demo_run_change_route(demo_run *run, const char *route) {
     return true;
 }
 
+static bool needs_restart(const demo_run *run, const demo_run *next) {
+    for (const demo_param *param = run->demo->params; param->name; param++)
+        if (demo_param_get(param, run->settings) != demo_param_get(param, next->settings) &&
+            (param->effect == DEMO_RESTARTS || !run->solver->tune))
+            return true;
+    return false;
+}
+
+static bool tune_solver(const demo_run *run) {
+    return !run->solver->tune ||
+           run->solver->tune(run->simulation, run->settings, run->info->stream);
+}
+
 static bool end_change_of_quality(demo_run *run, demo_run *next, bool ready) {
-    next->painter = NULL;
-    if (memcmp(next->settings, run->settings, run->demo->settings_bytes) != 0)
-        start_afresh(next);
-    return end_change(run, next, ready);
+    start_afresh(next);
+    if (needs_restart(run, next))
+        return end_change(run, next, ready);
+    next->simulation = run->simulation;
+    if (end_change(run, next, ready && tune_solver(next)))
+        return true;
+    tune_solver(run);
+    return false;
 }
 
 bool demo_run_change_quality(demo_run *run, demo_quality asked) {
@@ -92,9 +109,7 @@ static bool tune(demo_run *run, const demo_param *param, double value) {
     demo_settings_put(run, param, value);
     take_layout(run);
     return tune_painter(run) &&
-           (param->effect == DEMO_REPAINTS ||
-            (run->solver->tune(run->simulation, run->settings, run->info->stream) &&
-             demo_run_resubmit(run, NULL)));
+           (param->effect == DEMO_REPAINTS || (tune_solver(run) && demo_run_resubmit(run, NULL)));
 }
 
 bool demo_run_change_param(demo_run *run, const demo_param *param, double value) {
@@ -110,4 +125,20 @@ bool demo_run_change_param(demo_run *run, const demo_param *param, double value)
     if (demo_is_preset(run->demo, param))
         next.orbit = next.layout.orbit;
     return end_change(run, &next, ready) && tune_painter(run);
+}
+
+static bool resize(ferry_channel *channel, const ferry_channel_desc *image) {
+    return !channel ||
+           demo_ferry_succeeded(ferry_channel_resize_image(channel, image->width, image->height));
+}
+
+bool demo_run_follow_canvas(demo_run *run) {
+    const demo_extent drawn = demo_run_drawn_size(run, run->canvas.size);
+    if (!run->demo->follows_picture ||
+        demo_extents_equal(drawn, *(const demo_extent *)run->settings))
+        return true;
+    take_layout(run);
+    return demo_run_processor(run)->finish(run->info->stream) &&
+           resize(run->channel, &run->layout.channel) && resize(run->input, &run->layout.channel) &&
+           tune_solver(run) && demo_run_resubmit(run, NULL);
 }

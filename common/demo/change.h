@@ -13,3 +13,6 @@ bool demo_run_change_param(demo_run *run, const demo_param *param, double value)
 // To what the user asks for, which may be auto; or by one level, leaving it on auto.
 bool demo_run_change_quality(demo_run *run, demo_quality asked);
 bool demo_run_lower_quality(demo_run *run);
+
+// Resizes the frames of a demo that follows the picture. If this fails, the run cannot go on.
+bool demo_run_follow_canvas(demo_run *run);

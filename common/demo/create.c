@@ -1,4 +1,5 @@
-// Making and freeing what a run needs. The loop allocates only at the user's bidding.
+// Making and freeing what a run needs. The loop allocates only at the user's bidding, or when a
+// frame outgrows its channel.
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,14 +17,21 @@ static bool make_drawing(demo_run *run) {
     if (!run->channel && !demo_ferry_succeeded(
                              ferry_channel_create(run->ferry, &run->layout.channel, &run->channel)))
         return false;
+    ferry_channel_desc input = run->layout.channel;
+    input.backward = true;
+    input.depth = 1;
+    if (run->layout.has_input && !run->input &&
+        !demo_ferry_succeeded(ferry_channel_create(run->ferry, &input, &run->input)))
+        return false;
     if (!run->painter)
         run->painter = run->demo->painter->create(run->settings, run->quality);
     return run->painter && demo_gl_check("preparing to draw");
 }
 
 static bool make_undrawn_frame(demo_run *run) {
-    run->undrawn_frame = run->solver->processor->allocate(run->layout.frame_bytes);
-    return run->undrawn_frame != NULL;
+    const size_t bytes = run->layout.frame_bytes;
+    run->undrawn = (demo_frame){demo_run_processor(run)->allocate(bytes), .bytes = bytes};
+    return run->undrawn.data != NULL;
 }
 
 // The initial state goes through every slot, so the solver has met each address before the loop
@@ -44,24 +52,27 @@ bool demo_run_make_parts(demo_run *run) {
     if (!run->simulation) {
         run->simulation =
             run->solver->create(run->settings, (uint32_t)run->options.seed, info->stream);
+        run->seconds = 0;
         run->gauge = (double)NAN;
         run->gauge_due = 0;
     }
     return run->simulation &&
            (run->stopwatch.processor ||
-            demo_stopwatch_create(&run->stopwatch, run->solver->processor, info->stream)) &&
+            demo_stopwatch_create(&run->stopwatch, demo_run_processor(run), info->stream)) &&
            prime(run);
 }
 
 void demo_run_free_parts(demo_run *run, const demo_run *kept) {
     if (run->simulation && run->ferry)
-        run->solver->processor->finish(run->info->stream);
+        demo_run_processor(run)->finish(run->info->stream);
     if (run->channel != kept->channel)
         ferry_channel_destroy(run->channel);
+    if (run->input != kept->input)
+        ferry_channel_destroy(run->input);
     if (run->simulation && run->simulation != kept->simulation)
         run->solver->destroy(run->simulation);
-    if (run->undrawn_frame && run->undrawn_frame != kept->undrawn_frame)
-        run->solver->processor->release(run->undrawn_frame);
+    if (run->undrawn.data && run->undrawn.data != kept->undrawn.data)
+        demo_run_processor(run)->release(run->undrawn.data);
     if (run->painter && run->painter != kept->painter)
         run->demo->painter->destroy(run->painter);
     if (run->ferry != kept->ferry) {

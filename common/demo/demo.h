@@ -23,41 +23,58 @@ typedef enum demo_quality {
     DEMO_QUALITIES,
 } demo_quality;
 
-// A solver keeps no stream, since a change of route brings another. On the CPU `stream` is NULL.
+// What a step fills. A solver keeps none of it, since a change of route brings another stream.
+typedef struct demo_frame {
+    void *data;          // on the CPU it may be written, but not read
+    ferry_stream stream; // NULL on the CPU
+    // How many there is room for. A step that fills fewer says so here. One that needs more says
+    // that, and fills none: the shell then makes room, and steps again by 0 seconds.
+    size_t bytes;
+    const void *input; // what GL has drawn for this step, or NULL
+} demo_frame;
+
+// The mouse, for a flat demo.
+typedef struct demo_touch {
+    demo_point at;
+    bool down;
+    float scroll;
+    bool reset; // the R key
+} demo_touch;
+
 typedef struct demo_solver {
-    const demo_processor *processor;
-    // Why this solver cannot run here, or NULL. The function is optional.
+    // Why it cannot run on a GPU here, or NULL. The function is optional.
     const char *(*obstacle)(void);
     // The bytes that `create` takes in the processor's memory.
     size_t (*footprint)(const void *settings);
 
     void *(*create)(const void *settings, uint32_t seed, ferry_stream stream);
-    // Advances by `dt` seconds and fills `frame`. With a `dt` of 0 it only fills the frame.
-    bool (*step)(void *solver, double dt, void *frame, ferry_stream stream);
-    // Copies the state to the host. `frame` is still as the last step left it.
-    bool (*read)(void *solver, const void *frame, float *state, ferry_stream stream);
+    // Advances by `dt` seconds and fills the frame. With a `dt` of 0 it only fills the frame.
+    bool (*step)(void *solver, double dt, demo_frame *frame);
+    // Copies the state to the host. The frame is still as the last step left it.
+    bool (*read)(void *solver, const demo_frame *frame, float *state);
     void (*destroy)(void *solver); // its stream has finished
-    // Takes up new settings, and carries on. Without this function the solver restarts.
-    bool (*tune)(void *solver, const void *settings, ferry_stream stream);
-    // Optional. Gives the number that the layout's `gauge` names. It may be as slow as a step.
-    bool (*measure)(void *solver, double *value, ferry_stream stream);
-    // Optional, for a flat demo: dragging then comes here, before each step, and not to the camera.
-    void (*touch)(void *solver, demo_point at);
-} demo_solver;
 
-#if FERRY_WITH_CUDA
-#define DEMO_IF_CUDA(solver) (solver)
-#else
-#define DEMO_IF_CUDA(solver) NULL
-#endif
+    // The rest are optional.
+
+    // Takes up new settings, and carries on. Without this the solver restarts.
+    bool (*tune)(void *solver, const void *settings, ferry_stream stream);
+    // Gives the number that the layout's `gauge` names. It may be as slow as a step.
+    bool (*measure)(void *solver, double *value, ferry_stream stream);
+    // The mouse then comes here before each step, and not to the camera.
+    void (*touch)(void *solver, demo_touch touch);
+    // Advances with no frame. For a demo whose frames do not build on each other, so that those
+    // that nobody sees need not be made.
+    void (*skip)(void *solver, double dt);
+} demo_solver;
 
 // What follows from a demo's settings, known before anything is allocated.
 typedef struct demo_layout {
-    const demo_solver *cuda; // DEMO_IF_CUDA(&solver)
+    const demo_solver *cuda; // DEMO_IF_CUDA(&solver), which may be the same as the next
     const demo_solver *cpu;
 
     ferry_channel_desc channel;
-    size_t frame_bytes;
+    size_t frame_bytes; // at first, if they vary
+    bool has_input;     // whether GL draws an image of the channel's shape before each step
     // The GL memory that drawing needs, beyond the channel and the canvas.
     size_t painter_bytes;
     size_t painter_bytes_per_pixel;
@@ -65,7 +82,8 @@ typedef struct demo_layout {
     size_t state_floats;              // all that `read` gives and --verify compares
     size_t dump_shape[DEMO_MAX_RANK]; // its leading part, for --dump; a 0 ends the shape
 
-    double rounding_per_step; // what --verify allows, where each step builds on the last
+    double tolerance;         // for --verify; 0 takes the shell's
+    double rounding_per_step; // what it allows where each step builds on the last
 
     demo_orbit orbit;
     double longest_step; // in real time; past this the demo slows down. 0 takes the shell's
@@ -79,6 +97,8 @@ typedef struct demo_painter {
     void (*destroy)(void *painter);
     // Takes up new settings. The function is optional.
     bool (*tune)(void *painter, const void *settings);
+    // Draws the step's input, if the layout has one. The solver then needs `skip`.
+    bool (*draw_input)(void *painter, unsigned int texture, const demo_camera *camera);
 } demo_painter;
 
 typedef struct demo {
@@ -95,6 +115,10 @@ typedef struct demo {
     const char *unwatched_on_cpu;
     // At each quality, a larger picture is drawn at this size and stretched. 0 means no limit.
     double most_pixels[DEMO_QUALITIES];
+
+    // Whether the settings begin with a demo_extent, for the shell to keep at the size that is
+    // drawn. The solver then needs `tune`.
+    bool follows_picture;
 
     demo_layout (*layout)(const void *settings);
     const demo_painter *painter;

@@ -14,7 +14,7 @@ static void summarise(const demo_run *run) {
     if (run->frame_ms.count > 0)
         demo_say("%lld frame%s; median times: %.4g ms a frame, %.4g ms a step",
                  (long long)run->frames, plural, demo_samples_median(&run->frame_ms), step_ms);
-    else if (run->frames > 0)
+    else if (run->stopwatch.step_ms.count > 0)
         demo_say("%lld frame%s; median time: %.4g ms a step", (long long)run->frames, plural,
                  step_ms);
 }
@@ -22,8 +22,8 @@ static void summarise(const demo_run *run) {
 static bool verify(const demo_run *run, const float *state, double *error) {
     if (!demo_verify(run, state, error))
         return false;
-    const double limit =
-        fmax(DEMO_VERIFY_TOLERANCE, run->layout.rounding_per_step * (double)run->frames);
+    const double limit = fmax(fmax(DEMO_VERIFY_TOLERANCE, run->layout.tolerance),
+                              run->layout.rounding_per_step * (double)run->frames);
     const bool passed = *error < limit;
     demo_say("verify %s: the CUDA step's relative L2 error against the CPU step is %.2e, and the "
              "limit is %.2g",
@@ -50,10 +50,13 @@ bool demo_run_finish(demo_run *run) {
     summarise(run);
     bool succeeded = true;
     double verify_error = (double)NAN;
+    // Its last steps may have been skipped.
+    const bool cut_short = run->frames < options->frames && run->solver->skip;
     if (options->record)
         succeeded &= !run->video_failed && demo_video_commit(&run->video);
     if (options->screenshot || run->wants_new_picture)
-        succeeded &= demo_run_screenshot(run, options->screenshot);
+        succeeded &= (!cut_short || demo_run_resubmit(run, NULL)) &&
+                     demo_run_screenshot(run, options->screenshot);
     if (options->dump || options->verify)
         succeeded &= dump_and_verify(run, &verify_error);
     if (options->report)

@@ -69,17 +69,25 @@ static bool take_frame(demo_run *run, demo_panel *panel, trial *trial_run, doubl
     return true;
 }
 
+// Where a frame is made from nothing but the time, the mouse may still change it.
+static bool show_paused(demo_run *run) {
+    return (!run->solver->skip || demo_run_resubmit(run, NULL)) && demo_run_paint(run, true) &&
+           demo_run_present(run, true);
+}
+
 static bool obey(demo_run *run, const demo_input *input, demo_extent pixels) {
     // The canvas follows the window, except that a video's frames are all one size.
     if (!demo_extent_is_empty(pixels) && !run->options.record &&
-        !demo_canvas_resize(&run->canvas, pixels))
+        !(demo_canvas_resize(&run->canvas, pixels) && demo_run_follow_canvas(run)))
         return false;
     if (input->keys.reset_camera)
         run->orbit = run->layout.orbit;
     if (!run->solver->touch)
         demo_orbit_move(&run->orbit, input->drag_right, input->drag_down, input->scroll);
-    else if (input->dragging && !input->on_panel)
-        run->solver->touch(run->simulation, input->pointer);
+    else
+        run->solver->touch(run->simulation,
+                           (demo_touch){input->pointer, input->dragging && !input->on_panel,
+                                        input->scroll, input->keys.reset_camera});
     // A picture that cannot be saved has been reported, and is no reason to end the show.
     if (input->keys.screenshot)
         demo_run_screenshot(run, NULL);
@@ -126,8 +134,7 @@ static bool loop(demo_run *run, demo_panel *panel) {
         const double dt = next_dt(run, &clock);
         if (demo_extent_is_empty(pixels))
             continue;
-        if (!(clock.paused ? demo_run_paint(run, true) && demo_run_present(run, true)
-                           : take_frame(run, panel, &clock.trial, dt)))
+        if (!(clock.paused ? show_paused(run) : take_frame(run, panel, &clock.trial, dt)))
             return false;
     }
     return true;

@@ -35,6 +35,8 @@ static bool someone_sees(const demo_run *run) {
 }
 
 bool demo_run_take_steps(demo_run *run, double dt, int steps, demo_timing *timing) {
+    if (run->channel && !someone_sees(run) && run->frames + 1 < run->options.frames)
+        return demo_run_pass_unseen(run, dt);
     const double started = demo_now();
     if (!(timing ? demo_run_time_frame(run, dt, timing) : demo_run_advance(run, dt, steps)))
         return false;
@@ -66,7 +68,7 @@ void demo_run_show_title(const demo_run *run, const char *activity) {
 // A fixed run must be repeatable, so the window can be closed but not steered.
 static bool run_fixed(demo_run *run) {
     const int64_t total = run->options.frames;
-    const int batch = run->channel ? 1 : run->solver->processor->batch_steps;
+    const int batch = run->channel ? 1 : demo_run_processor(run)->batch_steps;
     // A gauge may count from its first reading.
     if (run->options.report && total > 0 && !demo_run_measure(run))
         return false;

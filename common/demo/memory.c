@@ -20,7 +20,8 @@ static size_t drawing_bytes(const demo_run *run) {
     const demo_layout *layout = &run->layout;
     const size_t texture = layout->channel.format == FERRY_FORMAT_BUFFER ? 0 : layout->frame_bytes;
     const demo_extent drawn = demo_run_drawn_size(run, run->options.window);
-    return texture + layout->painter_bytes +
+    const size_t input = layout->has_input ? 3 * layout->frame_bytes : 0;
+    return input + texture + layout->painter_bytes +
            layout->painter_bytes_per_pixel * (size_t)drawn.width * (size_t)drawn.height +
            CANVAS_BYTES_PER_PIXEL * pixels(run);
 }

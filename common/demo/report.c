@@ -38,7 +38,7 @@ static bool fill(cJSON *report, const demo_run *run, double verify_error) {
            add_text(report, "display", run->window ? run->window_renderer : info->display) &&
            add_text(report, "renderer", info->display) &&
            add_number(report, "frames", (double)run->frames) &&
-           add_number(report, "bytes_per_frame", (double)run->layout.frame_bytes) &&
+           add_number(report, "bytes_per_frame", (double)run->last_frame.bytes) &&
            add_number(report, "frame_ms", demo_samples_median(&run->frame_ms)) &&
            add_number(report, "step_ms", demo_samples_median(&run->stopwatch.step_ms)) &&
            add_number(report, "verify_error", verify_error) &&

@@ -32,8 +32,11 @@ typedef struct demo_run {
 
     const demo_solver *solver;
     void *simulation;
+    double seconds;         // that it has simulated
     ferry_channel *channel; // where frames go when they are drawn
-    void *undrawn_frame;    // and where they go when not
+    demo_frame undrawn;     // and where they go when not
+    ferry_channel *input;   // backwards, from the painter to the solver
+    demo_frame last_frame;  // as the last step left it
 
     void *painter;
     demo_canvas canvas;
@@ -53,6 +56,10 @@ static inline bool demo_run_relays(const demo_run *run) {
     return run->window && run->headless.display;
 }
 
+static inline const demo_processor *demo_run_processor(const demo_run *run) {
+    return demo_processor_of(run->info->stream);
+}
+
 static inline bool demo_run_follows_machine(const demo_run *run) {
     return run->options.quality == DEMO_QUALITY_AUTO && run->window && run->options.frames < 0;
 }
@@ -63,6 +70,9 @@ static inline bool demo_run_follows_machine(const demo_run *run) {
 // follows the machine.
 bool demo_run_set_quality(demo_run *run, demo_quality quality);
 bool demo_run_suit_machine(demo_run *run);
+
+// The same, for the size of the picture.
+void demo_run_lay_out(demo_run *run);
 
 // Whether the quality sets a parameter that the user has not.
 bool demo_run_quality_sets_any(const demo_run *run, demo_quality quality);
@@ -96,8 +106,8 @@ bool demo_run_create(demo_run *run);
 // Frees whatever the run got as far as making.
 void demo_run_destroy(demo_run *run);
 
-// The parts are what a change may replace: the settings, Ferry with its stopwatch, the channel, the
-// simulation and the painter. One makes those that are missing, and one frees those that `kept`
+// The parts are what a change may replace: the settings, Ferry with its stopwatch, the channels,
+// the simulation and the painter. One makes those that are missing, and one frees those that `kept`
 // does not share.
 bool demo_run_make_parts(demo_run *run);
 void demo_run_free_parts(demo_run *run, const demo_run *kept);
@@ -126,13 +136,17 @@ bool demo_run_present(demo_run *run, bool newest);
 bool demo_run_should_stop(const demo_run *run);
 void demo_run_show_title(const demo_run *run, const char *activity);
 
-// ---- Single frames: frame.c ---------------------------------------------------------------------
+// ---- Single frames: frame.c and paint.c
+// ----------------------------------------------------------
 
 // The seconds in a step, where they do not follow the wall clock.
 double demo_run_fixed_dt(const demo_run *run);
 
 // Takes `steps` timed steps of `dt`, and submits the last one's frame.
 bool demo_run_advance(demo_run *run, double dt, int steps);
+
+// Takes a step of which nothing will be drawn.
+bool demo_run_pass_unseen(demo_run *run, double dt);
 
 // Submits the present state again, and copies it to `state` unless that is NULL.
 bool demo_run_resubmit(demo_run *run, float *state);
@@ -141,6 +155,9 @@ demo_extent demo_run_drawn_size(const demo_run *run, demo_extent picture);
 
 // Draws on the canvas: the frame that is due or, with `newest`, the last one submitted.
 bool demo_run_paint(demo_run *run, bool newest);
+
+// Begins a frame of the input, if there is one, and draws it as it will be `dt` from now.
+bool demo_run_paint_input(demo_run *run, double dt);
 
 // Takes a step and paints it, letting each stage finish before the next starts.
 bool demo_run_time_frame(demo_run *run, double dt, demo_timing *timing);

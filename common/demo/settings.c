@@ -8,6 +8,13 @@ static demo_param_set set_of(demo_run *run) {
     return (demo_param_set){run->demo->params, run->settings, &run->options.given};
 }
 
+void demo_run_lay_out(demo_run *run) {
+    const demo_extent picture = run->canvas.framebuffer ? run->canvas.size : run->options.window;
+    if (run->demo->follows_picture)
+        *(demo_extent *)run->settings = demo_run_drawn_size(run, picture);
+    run->layout = run->demo->layout(run->settings);
+}
+
 bool demo_run_set_quality(demo_run *run, demo_quality quality) {
     const demo *self = run->demo;
     const char *preset =
@@ -17,7 +24,7 @@ bool demo_run_set_quality(demo_run *run, demo_quality quality) {
         !demo_params_suggest(set_of(run), self->qualities[quality]) ||
         !demo_params_suggest(set_of(run), preset))
         return false;
-    run->layout = self->layout(run->settings);
+    demo_run_lay_out(run);
     return true;
 }
 
@@ -35,7 +42,7 @@ bool demo_run_quality_sets_any(const demo_run *run, demo_quality quality) {
 static bool suit_cpu(demo_run *run) {
     if (!demo_params_suggest(set_of(run), run->demo->unwatched_on_cpu))
         return false;
-    run->layout = run->demo->layout(run->settings);
+    demo_run_lay_out(run);
     return true;
 }
 

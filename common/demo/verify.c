@@ -1,6 +1,7 @@
 #include "demo/verify.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "demo/interrupt.h"
 
@@ -14,36 +15,49 @@ double demo_relative_error(const float *values, const float *reference, size_t c
     return error_squared == 0 ? 0 : sqrt(error_squared / norm_squared);
 }
 
-static bool replay(const demo_run *run, void *simulation, void *frame, float *state) {
+static bool replay(const demo_run *run, void *simulation, demo_frame room, float *state) {
     const demo_solver *cpu = run->layout.cpu;
+    demo_frame frame = room;
     // The run began by sending its initial state, which may have left a mark, such as foam.
-    if (!cpu->step(simulation, 0, frame, NULL))
+    if (!cpu->skip && !cpu->step(simulation, 0, &frame))
         return false;
     for (int64_t step = 0; step < run->frames; step++) {
         if (demo_interrupted())
             return DEMO_FAIL("interrupted, so nothing was verified");
         demo_progress("CPU step", step, run->frames);
-        if (!cpu->step(simulation, demo_run_fixed_dt(run), frame, NULL))
+        frame = room;
+        if (cpu->skip)
+            cpu->skip(simulation, demo_run_fixed_dt(run));
+        else if (!cpu->step(simulation, demo_run_fixed_dt(run), &frame))
             return false;
     }
     demo_progress_end();
-    return cpu->step(simulation, 0, frame, NULL) && cpu->read(simulation, frame, state, NULL);
+    frame = room;
+    return cpu->step(simulation, 0, &frame) && cpu->read(simulation, &frame, state);
 }
 
+// The CPU is given the input of the last step, which is the only one that it makes a frame of.
 bool demo_verify(const demo_run *run, const float *state, double *error) {
     const demo_solver *cpu = run->layout.cpu;
-    const size_t count = run->layout.state_floats;
-    float *reference = cpu->processor->allocate(count * sizeof *reference);
-    void *frame = reference ? cpu->processor->allocate(run->layout.frame_bytes) : NULL;
-    void *simulation = frame ? cpu->create(run->settings, (uint32_t)run->options.seed, NULL) : NULL;
+    const size_t count = run->layout.state_floats, bytes = run->layout.frame_bytes;
+    float *reference = demo_processor_cpu.allocate(count * sizeof *reference);
+    void *frame = reference ? demo_processor_cpu.allocate(bytes) : NULL;
+    void *input = frame && run->input ? demo_processor_cpu.allocate(bytes) : NULL;
+    const bool ready =
+        frame &&
+        (!run->input || (input && demo_run_processor(run)->copy(input, run->last_frame.input, bytes,
+                                                                run->info->stream)));
+    void *simulation = ready ? cpu->create(run->settings, (uint32_t)run->options.seed, NULL) : NULL;
 
-    const bool replayed = simulation && replay(run, simulation, frame, reference);
+    const bool replayed =
+        simulation && replay(run, simulation, (demo_frame){frame, NULL, bytes, input}, reference);
     if (replayed)
         *error = demo_relative_error(state, reference, count);
 
     if (simulation)
         cpu->destroy(simulation);
-    cpu->processor->release(frame);
-    cpu->processor->release(reference);
+    free(input);
+    free(frame);
+    free(reference);
     return replayed;
 }

@@ -100,37 +100,34 @@ static void fill(void *frame, size_t bytes, uint32_t colour) {
     memcpy(frame, rows, bytes);
 }
 
-static bool step_cpu(void *solver, double dt, void *frame, ferry_stream stream) {
-    (void)stream;
-    fill(frame, 8, advance(solver, dt));
+static bool step_cpu(void *solver, double dt, demo_frame *frame) {
+    fill(frame->data, 8, advance(solver, dt));
     return true;
 }
 
-static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
-    (void)frame, (void)stream;
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
+    (void)frame;
     const card *self = solver;
     state[0] = (float)self->steps * (self->flaw == FLAW_DRIFT ? 1.0001F : 1);
     state[1] = self->flaw == FLAW_NAN ? NAN : (float)self->seconds;
     return true;
 }
 
-static const demo_solver cpu_solver = {&demo_processor_cpu, NULL,   footprint, create, step_cpu,
-                                       read_state,          destroy};
+static const demo_solver cpu_solver = {NULL, footprint, create, step_cpu, read_state, destroy};
 
 #if FERRY_WITH_CUDA
 #include "demo/compute/cuda_check.h"
 #include "double/double.h"
 
-static bool step_cuda(void *solver, double dt, void *frame, ferry_stream stream) {
+static bool step_cuda(void *solver, double dt, demo_frame *frame) {
     card *self = solver;
     if (self->flaw == FLAW_FAULT && self->steps == 3)
         double_fail_call(2, cudaErrorIllegalAddress, true);
-    return DEMO_CUDA(double_launch, fill, frame, 8, advance(self, dt), stream);
+    return DEMO_CUDA(double_launch, fill, frame->data, 8, advance(self, dt), frame->stream);
 }
 
 static const demo_solver *cuda_solver(void) {
-    static const demo_solver solver = {&demo_processor_cuda, NULL,   footprint, create, step_cuda,
-                                       read_state,           destroy};
+    static const demo_solver solver = {NULL, footprint, create, step_cuda, read_state, destroy};
     const char *name = getenv("CARD_MACHINE");
     double_machine machine = {0};
     if (name)

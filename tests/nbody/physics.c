@@ -164,13 +164,12 @@ TEST(the_plain_kernel_repeats_to_the_bit) {
 
 TEST(memory_grows_in_proportion) {
     const nbody_settings small = {.size = 1 << 16}, large = {.size = 1 << 21};
-    assert_between((double)nbody_solver_cpu.footprint(&large) /
-                       (double)nbody_solver_cpu.footprint(&small),
+    assert_between((double)nbody_solver.footprint(&large) / (double)nbody_solver.footprint(&small),
                    31, 32);
 }
 
 int main(int argc, char **argv) {
-    simulation_choose(argc, argv, DEMO_IF_CUDA(&nbody_solver_cuda), &nbody_solver_cpu);
+    simulation_choose(argc, argv, &nbody_solver);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_match_a_double_sum_at_awkward_sizes),
         cmocka_unit_test(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs),

@@ -18,7 +18,7 @@ static void simulate(const ocean_settings *settings, uint32_t seed, double dt, i
     void *ocean = classic_solver_cpu.create(settings, seed, NULL);
     assert_non_null(ocean);
     for (int i = 0; i < steps; i++)
-        assert_true(classic_solver_cpu.step(ocean, dt, frame, NULL));
+        assert_true(classic_solver_cpu.step(ocean, dt, &(demo_frame){frame}));
     classic_solver_cpu.destroy(ocean);
 }
 

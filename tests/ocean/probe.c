@@ -21,8 +21,9 @@ probe probe_open(ocean_settings settings, uint32_t seed) {
 }
 
 void probe_step(probe *self, double dt) {
-    assert_true(ocean_solver_cpu.step(self->solver, dt, self->frame, NULL));
-    assert_true(ocean_solver_cpu.read(self->solver, self->frame, self->state, NULL));
+    demo_frame frame = {self->frame};
+    assert_true(ocean_solver_cpu.step(self->solver, dt, &frame));
+    assert_true(ocean_solver_cpu.read(self->solver, &frame, self->state));
 }
 
 void probe_close(probe *self) {

@@ -6,12 +6,13 @@
 typedef struct simulation {
     const demo_solver *solver;
     void *instance;
-    void *frame;
-    float *state; // on the host, as the last call left it
+    demo_frame room;
+    demo_frame frame; // as the last step left it
+    float *state;     // on the host, as the last call left it
 } simulation;
 
-// With the argument "gpu", chooses `cuda`, or ends the test as "skipped". Otherwise `cpu`.
-void simulation_choose(int argc, char **argv, const demo_solver *cuda, const demo_solver *cpu);
+// With the argument "gpu", it runs on a GPU, or the test ends as "skipped".
+void simulation_choose(int argc, char **argv, const demo_solver *solver);
 bool simulation_is_on_gpu(void);
 ferry_stream simulation_stream(void);
 

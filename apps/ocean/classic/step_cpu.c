@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "classic.h"
-#include "fftw_plan.h"
+#include "demo/compute/fft.h"
 
 typedef struct cpu_ocean {
     int size;
@@ -10,7 +10,7 @@ typedef struct cpu_ocean {
     ocean_wave *waves; // size rows of size / 2 + 1
     ocean_complex *spectrum;
     float *heights; // our own copy, because a frame may be memory that cannot be read
-    fftwf_plan plan;
+    void *plan;
 } cpu_ocean;
 
 static size_t half_plane_cells(const ocean_settings *settings) {
@@ -55,26 +55,24 @@ static void write_frame(const cpu_ocean *ocean, float *frame) {
     }
 }
 
-static bool step(void *solver, double dt, void *frame, ferry_stream stream) {
-    (void)stream;
+static bool step(void *solver, double dt, demo_frame *frame) {
     cpu_ocean *ocean = solver;
     ocean->now += ocean_ticks(dt, CLASSIC_LOOP_SECONDS);
     make_spectrum(ocean);
-    fftwf_execute(ocean->plan);
-    write_frame(ocean, frame);
+    demo_fft_cpu.run(ocean->plan, ocean->spectrum, ocean->heights, NULL);
+    write_frame(ocean, frame->data);
     return true;
 }
 
-static bool read_state(void *solver, const void *frame, float *state, ferry_stream stream) {
-    (void)frame, (void)stream;
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
+    (void)frame;
     write_frame(solver, state);
     return true;
 }
 
 static void destroy(void *solver) {
     cpu_ocean *ocean = solver;
-    if (ocean->plan)
-        fftwf_destroy_plan(ocean->plan);
+    demo_fft_cpu.destroy(ocean->plan);
     free(ocean->heights);
     free(ocean->spectrum);
     free(ocean->waves);
@@ -88,6 +86,8 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
     if (!ocean)
         return NULL;
     const classic_patch patch = classic_patch_from(settings, seed);
+    const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, patch.size, patch.size, 1,
+                                  patch.size / 2 + 1};
     *ocean = (cpu_ocean){
         .size = patch.size,
         .waves = allocate(half_plane_cells(settings) * sizeof *ocean->waves),
@@ -95,7 +95,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
         .heights = allocate(ocean_plane_points(settings) * sizeof *ocean->heights),
     };
     if (ocean->waves && ocean->spectrum && ocean->heights)
-        ocean->plan = ocean_fftw_plan(patch.size, 1, ocean->spectrum, ocean->heights);
+        ocean->plan = demo_fft_cpu.create(shape, ocean->spectrum, ocean->heights);
     if (!ocean->plan) {
         destroy(ocean);
         return NULL;
@@ -105,7 +105,6 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
 }
 
 const demo_solver classic_solver_cpu = {
-    .processor = &demo_processor_cpu,
     .footprint = footprint,
     .create = create,
     .step = step,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "classic.h"
-#include "demo/compute/cufft_plan.h"
+#include "demo/compute/fft.h"
 #include "demo/compute/graphs.h"
 #include "kernels.h"
 
@@ -10,7 +10,7 @@ typedef struct cuda_ocean {
     classic_grids grids;
     size_t frame_bytes;
     uint64_t stride; // what the GPU's clock holds
-    demo_inverse_fft transform;
+    void *plan;
     demo_graphs graphs;
 } cuda_ocean;
 
@@ -26,23 +26,23 @@ static size_t footprint(const void *settings) {
 static bool queue_step(void *solver, void *frame, cudaStream_t stream) {
     const cuda_ocean *ocean = solver;
     return DEMO_CUDA(classic_launch_spectrum, &ocean->grids, stream) &&
-           demo_inverse_fft_queue(&ocean->transform, ocean->grids.spectrum, frame, stream) &&
+           demo_fft_cuda.run(ocean->plan, ocean->grids.spectrum, frame, stream) &&
            DEMO_CUDA(classic_launch_slopes, &ocean->grids, frame, stream);
 }
 
-static bool step(void *solver, double dt, void *frame, cudaStream_t stream) {
+static bool step(void *solver, double dt, demo_frame *frame) {
     cuda_ocean *ocean = solver;
     const uint64_t stride = ocean_ticks(dt, CLASSIC_LOOP_SECONDS);
     if (stride != ocean->stride &&
-        !DEMO_CUDA(classic_launch_set_stride, &ocean->grids, stride, stream))
+        !DEMO_CUDA(classic_launch_set_stride, &ocean->grids, stride, frame->stream))
         return false;
     ocean->stride = stride;
-    return demo_graphs_launch(&ocean->graphs, frame, stream);
+    return demo_graphs_launch(&ocean->graphs, frame->data, frame->stream);
 }
 
-static bool read_state(void *solver, const void *frame, float *state, cudaStream_t stream) {
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const cuda_ocean *ocean = solver;
-    return demo_processor_cuda.copy(state, frame, ocean->frame_bytes, stream);
+    return demo_processor_cuda.copy(state, frame->data, ocean->frame_bytes, frame->stream);
 }
 
 static bool allocate_grids(classic_grids *grids, size_t cells) {
@@ -57,7 +57,7 @@ static void destroy(void *solver) {
     demo_processor_cuda.release(ocean->grids.spectrum);
     demo_processor_cuda.release(ocean->grids.waves);
     demo_graphs_destroy(&ocean->graphs);
-    demo_inverse_fft_destroy(&ocean->transform);
+    demo_fft_cuda.destroy(ocean->plan);
     free(ocean);
 }
 
@@ -71,16 +71,17 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
         .frame_bytes = classic_frame_bytes(settings),
         .graphs = {.queue_step = queue_step, .solver = ocean},
     };
-    if (allocate_grids(&ocean->grids, half_plane_cells(settings)) &&
-        demo_inverse_fft_create(&ocean->transform, patch.size, 1) &&
-        DEMO_CUDA(classic_launch_waves, &ocean->grids, stream))
+    const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, patch.size, patch.size, 1,
+                                  ocean->grids.pitch};
+    if (allocate_grids(&ocean->grids, half_plane_cells(settings)))
+        ocean->plan = demo_fft_cuda.create(shape, ocean->grids.spectrum, NULL);
+    if (ocean->plan && DEMO_CUDA(classic_launch_waves, &ocean->grids, stream))
         return ocean;
     destroy(ocean);
     return NULL;
 }
 
 const demo_solver classic_solver_cuda = {
-    .processor = &demo_processor_cuda,
     .obstacle = demo_cufft_load,
     .footprint = footprint,
     .create = create,

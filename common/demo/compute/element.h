@@ -103,3 +103,12 @@ DEMO_ELEMENT int demo_floor(float value) {
     const int truncated = (int)value;
     return truncated - (value < (float)truncated);
 }
+
+// Infinities and NaNs come out as large numbers.
+DEMO_ELEMENT float demo_float_of_half(uint16_t half) {
+    const uint32_t size = half & 0x7fffU, bits = (size << 13U) + (112U << 23U);
+    float normal = 0;
+    memcpy(&normal, &bits, sizeof normal);
+    const float value = size < 1024 ? (float)size * 0x1p-24F : normal;
+    return half == size ? value : -value;
+}

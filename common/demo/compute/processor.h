@@ -28,3 +28,15 @@ typedef struct demo_processor {
 
 extern const demo_processor demo_processor_cpu;
 extern const demo_processor demo_processor_cuda;
+
+#if FERRY_WITH_CUDA
+#define DEMO_IF_CUDA(pointer) (pointer)
+#else
+#define DEMO_IF_CUDA(pointer) NULL
+#endif
+
+// Only a GPU has a stream.
+static inline const demo_processor *demo_processor_of(ferry_stream stream) {
+    const demo_processor *cuda = DEMO_IF_CUDA(&demo_processor_cuda);
+    return stream && cuda ? cuda : &demo_processor_cpu;
+}

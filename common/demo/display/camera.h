@@ -25,6 +25,7 @@ typedef struct demo_camera {
     demo_extent picture;
     demo_extent drawn;        // the size to work at, which a low quality makes smaller
     unsigned int framebuffer; // where the picture goes
+    double seconds;           // since the simulation started
     bool hurried; // the user is in mid-drag, so what is slow to redraw may be left rough
 } demo_camera;
 

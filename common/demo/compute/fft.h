@@ -1,0 +1,39 @@
+// Batches of two-dimensional FFTs, by cuFFT or by FFTW. Neither divides by the number of points.
+#pragma once
+
+#include <ferry.h>
+
+typedef enum demo_fft_kind {
+    DEMO_FFT_TO_HALF_PLANES, // from real planes
+    DEMO_FFT_TO_REAL_PLANES, // from half planes, which it overwrites
+    DEMO_FFT_COMPLEX_FORWARD,
+    DEMO_FFT_COMPLEX_INVERSE,
+} demo_fft_kind;
+
+typedef struct demo_fft_shape {
+    demo_fft_kind kind;
+    int width;
+    int height;
+    int count;
+    int pitch; // the complex numbers in a row: at least width / 2 + 1 in a half plane
+} demo_fft_shape;
+
+typedef struct demo_fft {
+    // Gives a plan, or NULL. It serves any arrays that are one and the same if these are.
+    void *(*create)(demo_fft_shape shape, void *from, void *to);
+    bool (*run)(void *plan, void *from, void *to, ferry_stream stream);
+    void (*destroy)(void *plan); // accepts NULL
+} demo_fft;
+
+extern const demo_fft demo_fft_cuda;
+// FFTW is under the GPL, so this is in a library of its own: ferry_demo_fftw.
+extern const demo_fft demo_fft_cpu;
+
+// A program that linked cuFFT could not start without it, and so could not fall back to the CPU.
+// This loads it and gives NULL, or gives why it cannot. It fits demo_solver's `obstacle`.
+const char *demo_cufft_load(void);
+
+// Padded to whole cache lines, a half plane's columns transform faster on a GPU.
+static inline int demo_half_plane_pitch(int width) {
+    return (width / 2 + 16) / 16 * 16;
+}
