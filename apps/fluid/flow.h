@@ -45,16 +45,39 @@ DEMO_ELEMENT int fluid_index(int x, int y, int size) {
     return (y & (size - 1)) * size + (x & (size - 1));
 }
 
+// A GPU loads a whole struct at once. A CPU's compiler can only gather plain floats into vectors.
+#ifdef __CUDA_ARCH__
+#define fluid_at(field, index) ((field)[index])
+#define fluid_dye_at fluid_at
+#else
+static inline fluid_vector fluid_at(const fluid_vector *field, int index) {
+    const float *floats = (const float *)field;
+    const fluid_vector value = {floats[2 * index], floats[2 * index + 1]};
+    return value;
+}
+
+static inline fluid_dye fluid_dye_at(const fluid_dye *field, int index) {
+    const float *floats = (const float *)field;
+    const fluid_dye value = {floats[4 * index], floats[4 * index + 1], floats[4 * index + 2], 0};
+    return value;
+}
+#endif
+
+DEMO_ELEMENT void fluid_put(fluid_vector *field, int index, fluid_vector value) {
+    field[index].x = value.x;
+    field[index].y = value.y;
+}
+
 DEMO_ELEMENT fluid_vector fluid_mix(fluid_vector from, fluid_vector to, float share) {
     const fluid_vector mixed = {from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
     return mixed;
 }
 
 DEMO_ELEMENT fluid_vector fluid_linear(const fluid_vector *field, fluid_place at, int size) {
-    return fluid_mix(fluid_mix(field[fluid_index(at.x, at.y, size)],
-                               field[fluid_index(at.x + 1, at.y, size)], at.right),
-                     fluid_mix(field[fluid_index(at.x, at.y + 1, size)],
-                               field[fluid_index(at.x + 1, at.y + 1, size)], at.right),
+    return fluid_mix(fluid_mix(fluid_at(field, fluid_index(at.x, at.y, size)),
+                               fluid_at(field, fluid_index(at.x + 1, at.y, size)), at.right),
+                     fluid_mix(fluid_at(field, fluid_index(at.x, at.y + 1, size)),
+                               fluid_at(field, fluid_index(at.x + 1, at.y + 1, size)), at.right),
                      at.up);
 }
 
@@ -74,7 +97,8 @@ DEMO_ELEMENT fluid_vector fluid_cubic(const fluid_vector *field, fluid_place at,
     fluid_vector sum = {0, 0};
     DEMO_UNROLL
     for (int i = 0; i < 16; i++) {
-        const fluid_vector value = field[fluid_index(at.x + i % 4 - 1, at.y + i / 4 - 1, size)];
+        const fluid_vector value =
+            fluid_at(field, fluid_index(at.x + i % 4 - 1, at.y + i / 4 - 1, size));
         const float weight = across.of[i % 4] * up.of[i / 4];
         sum.x += weight * value.x;
         sum.y += weight * value.y;
@@ -87,7 +111,8 @@ DEMO_ELEMENT fluid_dye fluid_cubic_dye(const fluid_dye *field, fluid_place at, i
     fluid_dye sum = {0, 0, 0, 0};
     DEMO_UNROLL
     for (int i = 0; i < 16; i++) {
-        const fluid_dye value = field[fluid_index(at.x + i % 4 - 1, at.y + i / 4 - 1, size)];
+        const fluid_dye value =
+            fluid_dye_at(field, fluid_index(at.x + i % 4 - 1, at.y + i / 4 - 1, size));
         const float weight = across.of[i % 4] * up.of[i / 4];
         sum.red += weight * value.red;
         sum.green += weight * value.green;
@@ -100,7 +125,8 @@ DEMO_ELEMENT fluid_dye fluid_cubic_dye(const fluid_dye *field, fluid_place at, i
 DEMO_ELEMENT fluid_place fluid_origin(const fluid_vector *velocity, int x, int y,
                                       float cells_per_speed, int size) {
     const fluid_place cell = {x, y, 0, 0};
-    const fluid_place half_way = fluid_moved(cell, velocity[y * size + x], -cells_per_speed / 2);
+    const fluid_place half_way =
+        fluid_moved(cell, fluid_at(velocity, y * size + x), -cells_per_speed / 2);
     return fluid_moved(cell, fluid_linear(velocity, half_way, size), -cells_per_speed);
 }
 
@@ -120,25 +146,33 @@ DEMO_ELEMENT fluid_vector fluid_unsqueezed(fluid_vector z, fluid_vector mirror, 
     return result;
 }
 
+typedef struct fluid_waves {
+    int size;
+    fluid_vector *values;
+    const float
+        *diffusion; // viscosity dt. It is in memory, so that a graph need not change with it
+    float share;    // of the diffusion's effect that this projection takes
+} fluid_waves;
+
 // Does the waves k and -k together, so `ky` runs only from 0 to size / 2. It also divides by the
 // size^2 that the two transforms multiply by.
-DEMO_ELEMENT void fluid_project_wave(fluid_vector *waves, int column, int ky, float diffusion,
-                                     int size) {
-    const int kx = column < size / 2 ? column : column - size;
+DEMO_ELEMENT void fluid_project_waves(const fluid_waves *waves, int column, int ky) {
+    const int size = waves->size, kx = column < size / 2 ? column : column - size;
     const int here = ky * size + column, opposite = fluid_index(-kx, -ky, size);
     if (opposite < here)
         return;
     const float k2 = (float)(kx * kx + ky * ky), per_cell = 1 / ((float)size * (float)size);
-    const fluid_vector z = waves[here], mirror = waves[opposite];
+    const fluid_vector z = waves->values[here], mirror = waves->values[opposite];
     fluid_vector turn = {0, 0};
     float scale = per_cell; // the mean flow stays
     if (k2 > 0) {
         turn.x = (float)(kx * kx - ky * ky) / k2;
         turn.y = (float)(2 * kx * ky) / k2;
-        // At the Nyquist limit a wave has no direction. The limit on the exponent spares denormals.
-        const bool too_short = 2 * column == size || 2 * ky == size || diffusion * k2 > 30;
-        scale = too_short ? 0 : per_cell / 2 * expf(-diffusion * k2);
+        const float lost =
+            waves->share > 0 ? 1 - expf(-demo_clamp(*waves->diffusion * k2, 0, 30)) : 0;
+        // At the Nyquist limit a wave has no direction.
+        scale = 2 * column == size || 2 * ky == size ? 0 : per_cell / 2 * (1 - waves->share * lost);
     }
-    waves[here] = fluid_unsqueezed(z, mirror, turn, scale);
-    waves[opposite] = fluid_unsqueezed(mirror, z, turn, scale);
+    waves->values[here] = fluid_unsqueezed(z, mirror, turn, scale);
+    waves->values[opposite] = fluid_unsqueezed(mirror, z, turn, scale);
 }

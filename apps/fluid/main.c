@@ -2,15 +2,16 @@
 //
 //     flow.h     interpolation, pressure and viscosity     solver.c    the order of a step
 //     stages.h   what each cell does                       stirrer.c   the brushes
-#include "solver.h"
+#include "demo/compute/element.h"
+#include "settings.h"
 
-static const char *if_left_alone(const void *settings) {
+static const char *unless_stir_scene(const void *settings) {
     return ((const fluid_settings *)settings)->scene == FLUID_STIR ? NULL
                                                                    : "it belongs to the stir scene";
 }
 
 static const char *if_nothing_fades(const void *settings) {
-    return fluid_dye_cells(settings) > 0 ? if_left_alone(settings)
+    return fluid_dye_cells(settings) > 0 ? unless_stir_scene(settings)
                                          : "the classic preset has no dye";
 }
 
@@ -26,7 +27,7 @@ static const demo_param params[] = {
     {"viscosity", DEMO_REAL, FIELD(viscosity), "V", "0.0002", 0, 10,
      "kinematic, in a box of side 2 pi", DEMO_TUNES},
     {"stirring", DEMO_REAL, FIELD(stirring), "X", "1", 0, 3, "how hard it stirs itself", DEMO_TUNES,
-     if_left_alone},
+     unless_stir_scene},
     {"fading", DEMO_REAL, FIELD(fading), "1/S", "0.14", 0, 2, "how fast the dye fades", DEMO_TUNES,
      if_nothing_fades},
     {"tracers", DEMO_REAL, FIELD(tracers), "X", "1", 0, 4, "how bright they are", DEMO_REPAINTS},
@@ -45,11 +46,10 @@ static demo_layout layout(const void *fields) {
         .channel = {.bytes = frame_bytes},
         .frame_bytes = frame_bytes,
         .painter_bytes = dye_bytes,
-        .painter_bytes_per_pixel = 8,
+        .painter_bytes_per_pixel = 12,
         .state_floats = fluid_state_floats(settings),
         .dump_shape = {2, (size_t)settings->size, (size_t)settings->size},
         .rounding_per_step = 1e-6,
-        .orbit = {.distance = 1, .far_plane = 2}, // unused: the picture is flat
         .longest_step = 1.0 / 20,
     };
 }
@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
         .settings_bytes = sizeof(fluid_settings),
         .presets = presets,
         .qualities = {[DEMO_QUALITY_LOW] = "--size=256", [DEMO_QUALITY_MEDIUM] = "--size=512"},
-        .unwatched_on_cpu = "--size=512",
+        .is_slow_on_cpu = true,
         .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
         .layout = layout,
         .painter = &fluid_painter,

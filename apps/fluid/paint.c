@@ -15,7 +15,7 @@ enum {
 
 static const demo_recipe recipes[IMAGES] = {
     [DYE] = {"dye", {GL_RGBA16F, 0, DEMO_TILES}},
-    [SPECKS] = {"specks", {GL_RGBA8}, NULL, shader_tracers_vert, shader_blob_frag},
+    [SPECKS] = {"specks", {GL_RGBA16F}, NULL, shader_tracers_vert, shader_blob_frag},
     [PICTURE] = {"picture", {GL_RGBA8}, shader_develop_glsl},
 };
 

@@ -43,4 +43,5 @@ static inline size_t fluid_state_floats(const fluid_settings *settings) {
            2 * fluid_tracer_count(settings);
 }
 
+extern const demo_solver fluid_solver;
 extern const demo_painter fluid_painter;

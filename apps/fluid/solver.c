@@ -1,18 +1,26 @@
-#include "solver.h"
-
+// The order of the fluid's step, and its memory.
 #include <stdlib.h>
 
+#include "demo/compute/each.h"
+#include "projector.h"
 #include "scenes.h"
 #include "stirrer.h"
 
+DEMO_EACH(fluid_classic, fluid_step)
+DEMO_EACH(fluid_first_half, fluid_step)
+DEMO_EACH(fluid_middle, fluid_step)
+DEMO_EACH(fluid_carry_tracers, fluid_step)
+DEMO_EACH(fluid_second_half, fluid_step)
+DEMO_EACH(fluid_show, fluid_step)
+
 typedef struct simulation {
-    const fluid_engine *engine;
+    const demo_processor *processor;
     fluid_settings settings;
     fluid_stirrer stirrer;
     fluid_step step;
     void *block; // all the arrays
-    fluid_projector to_middle;
-    fluid_projector to_velocity;
+    fluid_projector *to_middle;
+    fluid_projector *to_velocity;
 } simulation;
 
 static size_t block_bytes(const fluid_settings *settings) {
@@ -47,13 +55,14 @@ static fluid_step lay_out(const fluid_settings *settings, void *block) {
 
 // Zehnder, Narain and Thomaszewski's advection and reflection, which is second order in time.
 static bool step_by_reflection(simulation *self, ferry_stream stream) {
-    const fluid_engine *engine = self->engine;
     fluid_step *step = &self->step;
-    const bool stepped = engine->do_stage(step, FLUID_FIRST_HALF, stream) &&
-                         engine->project(&self->to_middle, stream) &&
-                         engine->do_stage(step, FLUID_MIDDLE, stream) &&
-                         engine->do_stage(step, FLUID_SECOND_HALF, stream) &&
-                         engine->project(&self->to_velocity, stream);
+    const int size = step->size;
+    const bool stepped = each_fluid_first_half(step, size, size, stream) &&
+                         fluid_project(self->to_middle, stream) &&
+                         each_fluid_middle(step, size, size, stream) &&
+                         each_fluid_carry_tracers(step, size, step->tracer_count / size, stream) &&
+                         each_fluid_second_half(step, size, size, stream) &&
+                         fluid_project(self->to_velocity, stream);
     fluid_dye *const spare = step->dye;
     step->dye = step->next_dye;
     step->next_dye = spare;
@@ -63,20 +72,22 @@ static bool step_by_reflection(simulation *self, ferry_stream stream) {
 static bool step(void *solver, double dt, demo_frame *frame) {
     simulation *self = solver;
     const fluid_settings *settings = &self->settings;
+    const int size = self->step.size;
     const bool stirs = settings->scene == FLUID_STIR;
     self->step.frame = frame->data;
     if (dt == 0)
-        return self->engine->do_stage(&self->step, FLUID_SHOW, frame->stream);
+        return each_fluid_show(&self->step, size, size, frame->stream);
 
     self->step.dt = (float)dt;
     self->step.diffusion = (float)(settings->viscosity * dt);
     self->step.dye_left = stirs ? (float)exp(-settings->fading * dt) : 1;
-    self->step.brush_count =
-        fluid_stir(&self->stirrer, dt, stirs ? settings->stirring : 0, self->step.brushes);
+    if (!frame->stream)
+        *self->step.next_diffusion = self->step.diffusion;
+    fluid_stir(&self->stirrer, dt, stirs ? settings->stirring : 0, self->step.brushes);
     if (settings->preset != FLUID_PRESET_CLASSIC)
         return step_by_reflection(self, frame->stream);
-    return self->engine->do_stage(&self->step, FLUID_CLASSIC, frame->stream) &&
-           self->engine->project(&self->to_velocity, frame->stream);
+    return each_fluid_classic(&self->step, size, size, frame->stream) &&
+           fluid_project(self->to_velocity, frame->stream);
 }
 
 static bool tune(void *solver, const void *settings, ferry_stream stream) {
@@ -85,7 +96,6 @@ static bool tune(void *solver, const void *settings, ferry_stream stream) {
     return true;
 }
 
-// The box is as wide as the picture's longer side.
 static void touch(void *solver, demo_touch mouse) {
     const demo_point at = mouse.at;
     if (mouse.down)
@@ -102,9 +112,9 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const size_t bytes = (size_t)((char *)step->carried - (char *)self->block);
     fluid_tracer *tracers = demo_processor_cpu.allocate(bytes);
     const bool copied =
-        tracers && self->engine->processor->copy(tracers, self->block, bytes, frame->stream) &&
-        (!step->dye || self->engine->processor->copy(state + 2 * cells, step->dye,
-                                                     dye_cells * sizeof *step->dye, frame->stream));
+        tracers && self->processor->copy(tracers, self->block, bytes, frame->stream) &&
+        (!step->dye || self->processor->copy(state + 2 * cells, step->dye,
+                                             dye_cells * sizeof *step->dye, frame->stream));
     if (copied) {
         const fluid_vector *velocity = (const fluid_vector *)(tracers + step->tracer_count);
         for (size_t i = 0; i < cells; i++)
@@ -128,57 +138,46 @@ static bool set_scene(const simulation *self, uint32_t seed, ferry_stream stream
     memset(block, 0, bytes);
     const fluid_step host = lay_out(&self->settings, block);
     fluid_set_scene(self->settings.scene, seed, &host);
-    const bool copied = self->engine->processor->copy(self->block, block, bytes, stream);
+    const bool copied = self->processor->copy(self->block, block, bytes, stream);
     free(block);
     return copied;
 }
 
 // ---- Making -------------------------------------------------------------------------------------
 
-static bool plan(const demo_fft *fft, fluid_projector *projector, const fluid_step *step,
-                 fluid_vector *from, fluid_vector *to) {
-    demo_fft_shape shape = {DEMO_FFT_COMPLEX_FORWARD, step->size, step->size, 1, step->size};
-    *projector =
-        (fluid_projector){step->size, from, to, step->next_diffusion, fft->create(shape, from, to)};
-    shape.kind = DEMO_FFT_COMPLEX_INVERSE;
-    projector->inverse = projector->forward ? fft->create(shape, to, to) : NULL;
-    return projector->inverse != NULL;
-}
-
-static bool plan_projections(simulation *self) {
-    const demo_fft *fft = self->engine->fft;
+static bool plan_projections(simulation *self, ferry_stream stream) {
     const fluid_step *step = &self->step;
-    if (!step->middle)
-        return plan(fft, &self->to_velocity, step, step->carried, step->velocity);
-    return plan(fft, &self->to_middle, step, step->carried, step->middle) &&
-           plan(fft, &self->to_velocity, step, step->middle, step->velocity);
+    fluid_waves last = {step->size, step->velocity, step->next_diffusion, step->middle ? 0 : 1};
+    if (step->middle) {
+        const fluid_waves first = {step->size, step->middle, step->next_diffusion, 0.5F};
+        self->to_middle = fluid_projector_create(step->carried, first, stream);
+        if (!self->to_middle)
+            return false;
+    }
+    self->to_velocity =
+        fluid_projector_create(step->middle ? step->middle : step->carried, last, stream);
+    return self->to_velocity != NULL;
 }
 
 static void destroy(void *solver) {
     simulation *self = solver;
-    fluid_projector *const projectors[] = {&self->to_middle, &self->to_velocity};
-    for (int i = 0; i < 2; i++) {
-        if (projectors[i]->graphs)
-            self->engine->forget(projectors[i]);
-        self->engine->fft->destroy(projectors[i]->forward);
-        self->engine->fft->destroy(projectors[i]->inverse);
-    }
-    self->engine->processor->release(self->block);
+    fluid_projector_destroy(self->to_middle);
+    fluid_projector_destroy(self->to_velocity);
+    self->processor->release(self->block);
     free(self);
 }
 
 static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
     const fluid_settings *settings = fields;
-    const fluid_engine *cuda = DEMO_IF_CUDA(&fluid_engine_cuda);
-    const fluid_engine *engine = stream && cuda ? cuda : &fluid_engine_cpu;
+    const demo_processor *processor = demo_processor_of(stream);
     simulation *self = demo_processor_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
-    *self = (simulation){engine, *settings, fluid_stirrer_from(seed),
-                         .block = engine->processor->allocate(block_bytes(settings))};
+    *self = (simulation){processor, *settings, fluid_stirrer_from(seed),
+                         .block = processor->allocate(block_bytes(settings))};
     if (self->block) {
         self->step = lay_out(settings, self->block);
-        if (plan_projections(self) && set_scene(self, seed, stream))
+        if (plan_projections(self, stream) && set_scene(self, seed, stream))
             return self;
     }
     destroy(self);

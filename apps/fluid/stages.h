@@ -12,21 +12,15 @@ enum {
     FLUID_BRUSHES = 4
 };
 
-// A soft disc that drags the fluid along and pours dye into it.
+// A soft disc, swept along a stroke, that drags the fluid along and pours dye into it.
 typedef struct fluid_brush {
-    fluid_vector at;
+    fluid_vector at;     // the middle of the stroke
+    fluid_vector stroke; // from there to its end
+    float per_stroke2;   // 1 / |stroke|^2, or 0
     fluid_vector velocity;
     float grip; // the share of the way to its own velocity and colour, at its middle, in this step
     float red, green, blue;
 } fluid_brush;
-
-typedef enum fluid_stage {
-    FLUID_CLASSIC,     // first order:  velocity -> carried, and the tracers
-    FLUID_FIRST_HALF,  // velocity -> carried
-    FLUID_MIDDLE,      // the reflection, the dye and the tracers
-    FLUID_SECOND_HALF, // carried -> middle
-    FLUID_SHOW,        // only the frame
-} fluid_stage;
 
 // All that a stage needs. The arrays are in the processor's memory.
 typedef struct fluid_step {
@@ -34,10 +28,9 @@ typedef struct fluid_step {
     int tracer_count;
     float cell_side;
     float dt;
-    float diffusion; // viscosity dt
-    float dye_left;  // the share that outlasts the step
-    int brush_count;
-    fluid_brush brushes[FLUID_BRUSHES];
+    float diffusion;                    // viscosity dt
+    float dye_left;                     // the share that outlasts the step
+    fluid_brush brushes[FLUID_BRUSHES]; // those that are not in use have no grip
 
     fluid_vector *velocity;
     fluid_vector *carried;
@@ -55,31 +48,32 @@ DEMO_ELEMENT float fluid_cells_per_speed(const fluid_step *step) {
 
 // The shorter way round the box.
 DEMO_ELEMENT float fluid_apart(int cell, float cell_side, float brush) {
-    const float apart = fabsf((float)cell * cell_side - brush);
-    return apart < FLUID_BOX / 2 ? apart : FLUID_BOX - apart;
+    const float apart = (float)cell * cell_side - brush;
+    return apart - FLUID_BOX * (float)demo_floor(apart * (1 / FLUID_BOX) + 0.5F);
 }
 
-DEMO_ELEMENT float fluid_grip(const fluid_brush *brush, int x, int y, float cell_side) {
-    const float dx = fluid_apart(x, cell_side, brush->at.x),
-                dy = fluid_apart(y, cell_side, brush->at.y);
-    const float inside = 1 - (dx * dx + dy * dy) * (1 / (FLUID_BRUSH_RADIUS * FLUID_BRUSH_RADIUS));
-    return inside > 0 ? brush->grip * inside * inside : 0;
-}
-
-// Most rows are far from every brush.
-DEMO_ELEMENT bool fluid_reaches_row(const fluid_brush *brush, int y, float cell_side) {
-    return fluid_apart(y, cell_side, brush->at.y) < FLUID_BRUSH_RADIUS;
+DEMO_ELEMENT float fluid_grip(const fluid_step *step, const fluid_brush *brush, int x, int y) {
+    float dy = fluid_apart(y, step->cell_side, brush->at.y);
+#ifdef __CUDA_ARCH__
+    // Most rows are far from every brush. A CPU does better with no branch among its vectors.
+    if (brush->grip == 0 || fabsf(dy) > FLUID_BRUSH_RADIUS + fabsf(brush->stroke.y))
+        return 0;
+#endif
+    float dx = fluid_apart(x, step->cell_side, brush->at.x);
+    const float along =
+        demo_clamp((dx * brush->stroke.x + dy * brush->stroke.y) * brush->per_stroke2, -1, 1);
+    dx -= along * brush->stroke.x, dy -= along * brush->stroke.y;
+    const float inside =
+        demo_clamp(1 - (dx * dx + dy * dy) * (1 / (FLUID_BRUSH_RADIUS * FLUID_BRUSH_RADIUS)), 0, 1);
+    return brush->grip * inside * inside;
 }
 
 DEMO_ELEMENT fluid_vector fluid_stirred(const fluid_step *step, int x, int y,
                                         fluid_vector velocity) {
     DEMO_UNROLL
-    for (int i = 0; i < FLUID_BRUSHES; i++) {
-        const fluid_brush *brush = &step->brushes[i];
-        if (i < step->brush_count && fluid_reaches_row(brush, y, step->cell_side))
-            velocity =
-                fluid_mix(velocity, brush->velocity, fluid_grip(brush, x, y, step->cell_side));
-    }
+    for (int i = 0; i < FLUID_BRUSHES; i++)
+        velocity = fluid_mix(velocity, step->brushes[i].velocity,
+                             fluid_grip(step, &step->brushes[i], x, y));
     return velocity;
 }
 
@@ -112,8 +106,9 @@ DEMO_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const fluid_
 }
 
 DEMO_ELEMENT void fluid_show_dye(const fluid_step *step, int cell, fluid_dye dye) {
-    ((demo_texel *)(step->frame + step->tracer_count))[cell] =
-        demo_texel_of(dye.red, dye.green, dye.blue, 0);
+    uint32_t *texel = step->frame + step->tracer_count + 2 * cell;
+    texel[0] = demo_half(dye.red) | (uint32_t)demo_half(dye.green) << 16U;
+    texel[1] = demo_half(dye.blue);
 }
 
 // A cubic overshoots at an edge, and there is no such thing as less than no dye. The floor is a
@@ -128,9 +123,10 @@ DEMO_ELEMENT void fluid_carry_dye(const fluid_step *step, int x, int y) {
         step->dye, fluid_origin(step->middle, x, y, fluid_cells_per_speed(step), size), size);
     fluid_dye dye = {fluid_faded(was.red, step->dye_left), fluid_faded(was.green, step->dye_left),
                      fluid_faded(was.blue, step->dye_left), 0};
-    for (int i = 0; i < step->brush_count; i++) {
+    DEMO_UNROLL
+    for (int i = 0; i < FLUID_BRUSHES; i++) {
         const fluid_brush *brush = &step->brushes[i];
-        const float grip = fluid_grip(brush, x, y, step->cell_side);
+        const float grip = fluid_grip(step, brush, x, y);
         dye.red += grip * (brush->red - dye.red);
         dye.green += grip * (brush->green - dye.green);
         dye.blue += grip * (brush->blue - dye.blue);
@@ -141,15 +137,26 @@ DEMO_ELEMENT void fluid_carry_dye(const fluid_step *step, int x, int y) {
 
 // ---- The stages ---------------------------------------------------------------------------------
 
+// For the projection that follows. On the CPU the solver stores it itself.
+DEMO_ELEMENT void fluid_pass_on_diffusion(const fluid_step *step, int x, int y) {
+#ifdef __CUDA_ARCH__
+    if (x == 0 && y == 0)
+        *step->next_diffusion = step->diffusion;
+#else
+    (void)step, (void)x, (void)y;
+#endif
+}
+
 // Stam's step: each cell takes the velocity from straight back along its own.
 DEMO_ELEMENT void fluid_classic(const fluid_step *step, int x, int y) {
     const int cell = y * step->size + x;
     const fluid_place here = {x, y, 0, 0};
     const fluid_place origin =
-        fluid_moved(here, step->velocity[cell], -fluid_cells_per_speed(step));
-    step->carried[cell] =
-        fluid_stirred(step, x, y, fluid_linear(step->velocity, origin, step->size));
+        fluid_moved(here, fluid_at(step->velocity, cell), -fluid_cells_per_speed(step));
+    fluid_put(step->carried, cell,
+              fluid_stirred(step, x, y, fluid_linear(step->velocity, origin, step->size)));
     fluid_carry_tracer(step, cell, step->velocity, false);
+    fluid_pass_on_diffusion(step, x, y);
 }
 
 // `field`, as the velocity would carry it in half a step.
@@ -160,45 +167,38 @@ DEMO_ELEMENT fluid_vector fluid_half_carried(const fluid_step *step, const fluid
         step->size);
 }
 
-// Projecting throws energy away, in proportion to dt. Going as far again past the projection is a
-// reflection, which keeps it, and gives the second half of the step its pressure in advance. The
-// velocity that carries that half is extrapolated in the same way, to the step's end.
-DEMO_ELEMENT void fluid_middle(const fluid_step *step, int x, int y) {
-    const int cell = y * step->size + x;
-    step->carried[cell] = fluid_mix(step->carried[cell], step->middle[cell], 2);
-    step->velocity[cell] = fluid_mix(step->velocity[cell], step->middle[cell], 2);
-    fluid_carry_dye(step, x, y);
-    if (cell < step->tracer_count)
-        fluid_carry_tracer(step, cell, step->middle, true);
+DEMO_ELEMENT void fluid_first_half(const fluid_step *step, int x, int y) {
+    fluid_put(step->carried, y * step->size + x, fluid_half_carried(step, step->velocity, x, y));
+    fluid_pass_on_diffusion(step, x, y);
 }
 
-DEMO_ELEMENT void fluid_show(const fluid_step *step, int cell) {
+// Projecting throws energy away, in proportion to dt. Going as far again past the projection is a
+// reflection, which keeps it, and gives the second half of the step its pressure in advance. It
+// doubles the viscosity's effect too, so that projection took half. The velocity that carries the
+// second half is extrapolated in the same way, to the step's end.
+DEMO_ELEMENT void fluid_middle(const fluid_step *step, int x, int y) {
+    const int cell = y * step->size + x;
+    const fluid_vector middle = fluid_at(step->middle, cell);
+    fluid_put(step->carried, cell, fluid_mix(fluid_at(step->carried, cell), middle, 2));
+    fluid_put(step->velocity, cell, fluid_mix(fluid_at(step->velocity, cell), middle, 2));
+    fluid_carry_dye(step, x, y);
+}
+
+// They count as rows of `size`.
+DEMO_ELEMENT void fluid_carry_tracers(const fluid_step *step, int x, int y) {
+    fluid_carry_tracer(step, y * step->size + x, step->middle, true);
+}
+
+DEMO_ELEMENT void fluid_second_half(const fluid_step *step, int x, int y) {
+    fluid_put(step->middle, y * step->size + x,
+              fluid_stirred(step, x, y, fluid_half_carried(step, step->carried, x, y)));
+}
+
+// Only the frame.
+DEMO_ELEMENT void fluid_show(const fluid_step *step, int x, int y) {
+    const int cell = y * step->size + x;
     if (cell < step->tracer_count)
         fluid_show_tracer(step, cell, step->tracers[cell]);
     if (step->dye)
         fluid_show_dye(step, cell, step->dye[cell]);
-}
-
-DEMO_ELEMENT void fluid_do_stage(const fluid_step *step, fluid_stage stage, int x, int y) {
-    const int cell = y * step->size + x;
-    if (cell == 0)
-        *step->next_diffusion = stage == FLUID_FIRST_HALF ? 0 : step->diffusion;
-    switch (stage) {
-    case FLUID_CLASSIC:
-        fluid_classic(step, x, y);
-        break;
-    case FLUID_FIRST_HALF:
-        step->carried[cell] = fluid_half_carried(step, step->velocity, x, y);
-        break;
-    case FLUID_MIDDLE:
-        fluid_middle(step, x, y);
-        break;
-    case FLUID_SECOND_HALF:
-        step->middle[cell] =
-            fluid_stirred(step, x, y, fluid_half_carried(step, step->carried, x, y));
-        break;
-    case FLUID_SHOW:
-        fluid_show(step, cell);
-        break;
-    }
 }

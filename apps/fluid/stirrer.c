@@ -31,9 +31,9 @@ static float in_box(double position) {
 
 static fluid_brush brush_at(double x, double y, fluid_vector velocity, double grip, double hue) {
     const fluid_dye ink = fluid_ink(hue);
-    return (fluid_brush){{in_box(x), in_box(y)}, velocity,
-
-                         (float)-expm1(-grip),   ink.red,  ink.green, ink.blue};
+    const float share = (float)-expm1(-grip);
+    return (fluid_brush){
+        {in_box(x), in_box(y)}, .velocity = velocity, share, ink.red, ink.green, ink.blue};
 }
 
 // Each follows a Lissajous figure across the middle of the box, and pushes harder than it moves, to
@@ -52,17 +52,20 @@ static fluid_brush users_brush(const fluid_stirrer *stirrer, double dt) {
     const fluid_vector to = stirrer->hand, from = stirrer->was_touched ? stirrer->hand_before : to;
     const double dx = (double)(to.x - from.x), dy = (double)(to.y - from.y), fastest = 12;
     const double seconds = fmax(dt, hypot(dx, dy) / fastest);
-    return brush_at((double)to.x, (double)to.y,
-                    (fluid_vector){(float)(dx / seconds), (float)(dy / seconds)},
-                    40 * dt + 10 * hypot(dx, dy), 0.2 * stirrer->seconds);
+    fluid_brush brush = brush_at((double)to.x - dx / 2, (double)to.y - dy / 2,
+                                 (fluid_vector){(float)(dx / seconds), (float)(dy / seconds)},
+                                 40 * dt + 10 * hypot(dx, dy), 0.2 * stirrer->seconds);
+    brush.stroke = (fluid_vector){(float)dx / 2, (float)dy / 2};
+    brush.per_stroke2 = hypot(dx, dy) > 1e-6 ? (float)(4 / (dx * dx + dy * dy)) : 0;
+    return brush;
 }
 
-int fluid_stir(fluid_stirrer *stirrer, double dt, double strength,
-               fluid_brush brushes[FLUID_BRUSHES]) {
-    int count = 0;
+void fluid_stir(fluid_stirrer *stirrer, double dt, double strength,
+                fluid_brush brushes[FLUID_BRUSHES]) {
+    memset(brushes, 0, FLUID_BRUSHES * sizeof *brushes);
     stirrer->seconds += dt;
     if (stirrer->touched) {
-        brushes[count++] = users_brush(stirrer, dt);
+        brushes[0] = users_brush(stirrer, dt);
         stirrer->alone_since = stirrer->seconds;
     }
     stirrer->was_touched = stirrer->touched;
@@ -71,6 +74,5 @@ int fluid_stir(fluid_stirrer *stirrer, double dt, double strength,
 
     strength *= fmin((stirrer->seconds - stirrer->alone_since) / patience - 1, 1);
     for (int index = 0; strength > 0 && index < FLUID_BRUSHES - 1; index++)
-        brushes[count++] = own_brush(index, stirrer->seconds, dt, strength);
-    return count;
+        brushes[1 + index] = own_brush(index, stirrer->seconds, dt, strength);
 }

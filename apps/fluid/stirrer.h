@@ -16,9 +16,9 @@ fluid_stirrer fluid_stirrer_from(uint32_t seed);
 
 void fluid_touch(fluid_stirrer *stirrer, fluid_vector at);
 
-// Fills in the brushes of one step, and gives their count. `strength` is that of its own stirring.
-int fluid_stir(fluid_stirrer *stirrer, double dt, double strength,
-               fluid_brush brushes[FLUID_BRUSHES]);
+// Fills in the brushes of one step. `strength` is that of its own stirring.
+void fluid_stir(fluid_stirrer *stirrer, double dt, double strength,
+                fluid_brush brushes[FLUID_BRUSHES]);
 
 // A round of rich colours, which repeats at 1.
 fluid_dye fluid_ink(double hue);

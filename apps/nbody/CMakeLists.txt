@@ -2,8 +2,6 @@
 add_library(nbody_steps STATIC engine_cpu.c galaxy.c scenes.c solver.c)
 target_include_directories(nbody_steps PUBLIC .)
 target_link_libraries(nbody_steps PUBLIC ferry_demo PRIVATE OpenMP::OpenMP_C)
-# A square root that may set errno cannot be vectorised.
-set_source_files_properties(engine_cpu.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 
 add_executable(ferry-nbody main.c paint.c)
 target_link_libraries(ferry-nbody PRIVATE nbody_steps ferry_demo ferry)

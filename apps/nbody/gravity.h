@@ -30,8 +30,8 @@ typedef struct __attribute__((aligned(16))) nbody_vector {
 typedef struct nbody_arrays {
     int count;
     int padded;
-    float
-        softening2; // squared, and never quite 0, so that a body's pull on itself is 0 and not NaN
+    // Squared, and never quite 0, so that a body's pull on itself is 0 and not NaN.
+    float softening2;
     nbody_body *bodies;
     nbody_vector *velocities;
     float *forces;   // [axis][padded]

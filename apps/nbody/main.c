@@ -36,6 +36,7 @@ static demo_orbit orbit_round(nbody_scene scene) {
         .min_distance = 0.5F,
         .max_distance = 60,
         .far_plane = 1e3F,
+        .least_aspect = scene == NBODY_GALAXIES ? 1.7F : 1,
     };
 }
 
@@ -52,6 +53,7 @@ static demo_layout layout(const void *fields) {
         .dump_shape = {count, NBODY_DUMPED_FLOATS},
         .rounding_per_step = 1e-6,
         .orbit = orbit_round(settings->scene),
+        .is_heavy = count > 131072,
         .longest_step = 1.0 / 30,
         .gauge = "energy_drift",
     };
@@ -65,7 +67,7 @@ int main(int argc, char **argv) {
         .settings_bytes = sizeof(nbody_settings),
         .presets = presets,
         .qualities = {[DEMO_QUALITY_LOW] = "--size=8192", [DEMO_QUALITY_MEDIUM] = "--size=16384"},
-        .unwatched_on_cpu = "--size=16384",
+        .is_slow_on_cpu = true,
         .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
         .layout = layout,
         .painter = &nbody_painter,

@@ -28,11 +28,12 @@ typedef struct painter {
     int count;
 } painter;
 
-// However many stars there are, they share the same light.
+// However many stars there are, they share the same light, unless they are only a few.
 static bool tune(void *state, const void *fields) {
     const painter *self = state;
     const nbody_settings *settings = fields;
-    glUniform1f(demo_studio_uniform(&self->studio, STARS, "share"), 1.0F / (float)self->count);
+    glUniform1f(demo_studio_uniform(&self->studio, STARS, "share"),
+                1 / fmaxf((float)self->count, 64));
     glUniform1f(demo_studio_uniform(&self->studio, PICTURE, "brightness"),
                 (float)settings->brightness);
     return true;

@@ -28,9 +28,9 @@ static star cluster_star(dice *random, int count) {
 static star eight_star(int index) {
     const float x = 0.97000436F, y = -0.24308753F, vx = -0.93240737F, vy = -0.86473146F;
     const star stars[] = {
-        {{x, y, 0}, {-vx / 2, -vy / 2, 0}, 1, star_look(1, 0.45F, 0.12F, 0.3F)},
-        {{-x, -y, 0}, {-vx / 2, -vy / 2, 0}, 1, star_look(0.2F, 0.5F, 1, 0.3F)},
-        {{0, 0, 0}, {vx, vy, 0}, 1, star_look(1, 0.25F, 0.5F, 0.3F)},
+        {{x, y, 0}, {-vx / 2, -vy / 2, 0}, 1, star_look(1, 0.45F, 0.12F, 0.62F)},
+        {{-x, -y, 0}, {-vx / 2, -vy / 2, 0}, 1, star_look(0.2F, 0.5F, 1, 0.62F)},
+        {{0, 0, 0}, {vx, vy, 0}, 1, star_look(1, 0.25F, 0.5F, 0.62F)},
     };
     return stars[index];
 }

@@ -23,6 +23,7 @@ static size_t block_bytes(int padded) {
     return (size_t)padded * (sizeof(nbody_body) + sizeof(nbody_vector) + 4 * sizeof(float));
 }
 
+// The host has a copy.
 static size_t footprint(const void *settings) {
     return 2 * block_bytes(padded_count(settings));
 }

@@ -9,6 +9,9 @@ add_library(ferry_demo STATIC
 ferry_embed_shaders(ferry_demo pass kernel.glsl pass.comp pass.vert pass.frag clear.comp
     mipmap.comp)
 target_include_directories(ferry_demo PUBLIC .. ../ferry/include)
+# Arithmetic that may set errno or trap cannot be vectorised. No result changes.
+target_compile_options(ferry_demo INTERFACE
+    "$<$<COMPILE_LANGUAGE:C>:-fno-math-errno;-fno-trapping-math>")
 target_compile_definitions(ferry_demo PUBLIC GLEW_NO_GLU)
 target_link_libraries(ferry_demo
     PUBLIC GLEW::glew OpenGL::OpenGL cglm::headers m

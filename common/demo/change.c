@@ -32,11 +32,17 @@ static void take_layout(demo_run *run) {
     memcpy(run->orbit.target, run->layout.orbit.target, sizeof run->orbit.target);
 }
 
+static bool can_restart(const demo_run *next) {
+    if (next->layout.is_heavy && !next->info->on_device)
+        return DEMO_FAIL(
+            "at this size a step on the CPU would freeze the window; choose a smaller --size");
+    return demo_memory_check_host(next);
+}
+
 // Makes what `next` lacks, and keeps whichever of the two runs is whole.
 static bool end_change(demo_run *run, demo_run *next, bool ready) {
     take_layout(next);
-    ready =
-        ready && (next->simulation || demo_memory_check_host(next)) && demo_run_make_parts(next);
+    ready = ready && (next->simulation || can_restart(next)) && demo_run_make_parts(next);
     demo_run_free_parts(ready ? run : next, ready ? next : run);
     if (ready)
         *run = *next;
@@ -107,6 +113,8 @@ static bool tune_painter(demo_run *run) {
 
 static bool tune(demo_run *run, const demo_param *param, double value) {
     demo_settings_put(run, param, value);
+    if (param->effect == DEMO_TUNES)
+        run->gauge_due = 0;
     take_layout(run);
     return tune_painter(run) &&
            (param->effect == DEMO_REPAINTS || (tune_solver(run) && demo_run_resubmit(run, NULL)));

@@ -86,6 +86,7 @@ typedef struct demo_layout {
     double rounding_per_step; // what it allows where each step builds on the last
 
     demo_orbit orbit;
+    bool is_heavy;       // a step takes a GPU milliseconds, and a CPU many seconds
     double longest_step; // in real time; past this the demo slows down. 0 takes the shell's
     const char *gauge;   // the report's key for what the solver measures, such as "energy_drift"
 } demo_layout;
@@ -111,8 +112,8 @@ typedef struct demo {
     // quality does, as in "--wind=20 --depth=30". The user's own flags override both.
     const char *const *presets;
     const char *qualities[DEMO_QUALITIES];
-    // And those for a run with no window, no GPU and no --frames, which should not take minutes.
-    const char *unwatched_on_cpu;
+    // Whether a run with no window, no GPU and no --frames takes the medium quality's flags.
+    bool is_slow_on_cpu;
     // At each quality, a larger picture is drawn at this size and stretched. 0 means no limit.
     double most_pixels[DEMO_QUALITIES];
 

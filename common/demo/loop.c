@@ -68,7 +68,8 @@ void demo_run_show_title(const demo_run *run, const char *activity) {
 // A fixed run must be repeatable, so the window can be closed but not steered.
 static bool run_fixed(demo_run *run) {
     const int64_t total = run->options.frames;
-    const int batch = run->channel ? 1 : demo_run_processor(run)->batch_steps;
+    const int batch =
+        run->channel || run->layout.is_heavy ? 1 : demo_run_processor(run)->batch_steps;
     // A gauge may count from its first reading.
     if (run->options.report && total > 0 && !demo_run_measure(run))
         return false;

@@ -11,7 +11,9 @@ demo_extent demo_run_drawn_size(const demo_run *run, demo_extent picture) {
 }
 
 static demo_camera camera_of(const demo_run *run) {
-    demo_camera camera = demo_orbit_camera(&run->orbit, run->canvas.size);
+    // A flat demo has no orbit.
+    demo_camera camera = run->solver->touch ? (demo_camera){.picture = run->canvas.size}
+                                            : demo_orbit_camera(&run->orbit, run->canvas.size);
     camera.framebuffer = run->canvas.framebuffer;
     camera.drawn = demo_run_drawn_size(run, run->canvas.size);
     camera.seconds = run->seconds;

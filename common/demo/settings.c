@@ -28,19 +28,23 @@ bool demo_run_set_quality(demo_run *run, demo_quality quality) {
     return true;
 }
 
+static bool names(const char *flags, const demo_param *param) {
+    char flag[64];
+    snprintf(flag, sizeof flag, "--%s=", param->name);
+    return flags && strstr(flags, flag);
+}
+
 bool demo_run_quality_sets_any(const demo_run *run, demo_quality quality) {
-    const char *flags = run->demo->qualities[quality];
-    for (const demo_param *param = run->demo->params; flags && param->name; param++) {
-        char flag[64];
-        snprintf(flag, sizeof flag, "--%s=", param->name);
-        if (strstr(flags, flag) && !(run->options.given & demo_param_bit(run->demo->params, param)))
+    const demo_param *params = run->demo->params;
+    for (const demo_param *param = params; param->name; param++)
+        if (names(run->demo->qualities[quality], param) &&
+            !(run->options.given & demo_param_bit(params, param)))
             return true;
-    }
     return false;
 }
 
 static bool suit_cpu(demo_run *run) {
-    if (!demo_params_suggest(set_of(run), run->demo->unwatched_on_cpu))
+    if (!demo_params_suggest(set_of(run), run->demo->qualities[DEMO_QUALITY_MEDIUM]))
         return false;
     demo_run_lay_out(run);
     return true;
@@ -50,7 +54,7 @@ bool demo_run_suit_machine(demo_run *run) {
     if (run->options.quality != DEMO_QUALITY_AUTO || run->options.frames >= 0)
         return true;
     if (!run->window)
-        return run->info->on_device || suit_cpu(run);
+        return run->info->on_device || !run->demo->is_slow_on_cpu || suit_cpu(run);
     if (run->info->software_gl)
         return demo_run_set_quality(run, DEMO_QUALITY_LOW);
     return demo_run_set_quality(run,
@@ -64,8 +68,9 @@ bool demo_settings_put(demo_run *run, const demo_param *param, double value) {
     if (!demo_is_preset(run->demo, param))
         return true;
     // Whoever picks a preset wants to see it whole, though still at the size that they chose.
-    for (const demo_param *other = params; other->name; other++)
-        if (other->effect != DEMO_RESTARTS)
-            run->options.given &= ~demo_param_bit(params, other);
+    for (int i = 0; demo_param_choice(param, i).text[0]; i++)
+        for (const demo_param *other = params; other->name; other++)
+            if (names(run->demo->presets[i], other) && strcmp(other->name, "size") != 0)
+                run->options.given &= ~demo_param_bit(params, other);
     return demo_run_set_quality(run, run->quality);
 }

@@ -11,7 +11,7 @@ void main() {
     // Glitter: a few are bright.
     float luck = float((uint(gl_VertexID) * uint(gl_VertexID + 1) * 0x9e3779b1u) >> 24) / 255.0;
     gl_PointSize = clamp(0.35 * spacing, 2.0, 3.5);
-    peak = vec4(0.12 + 0.88 * pow(luck, 6.0));
+    peak = vec4(0.12 + 0.88 * pow(luck, 6.0)) * min(spacing * spacing / 25.0, 1.0);
 #else
     // Each keeps the colour of the stripe that it started in, so the tracers show the mixing.
     float row = float(gl_VertexID) / float(count);

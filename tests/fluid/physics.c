@@ -1,8 +1,9 @@
 // The fluid against theory. With "gpu", on a GPU.
 #include <fftw3.h>
+#include <math.h>
 
 #include "demo/verify.h"
-#include "solver.h"
+#include "settings.h"
 #include "support/simulation.h"
 #include "support/test.h"
 
@@ -69,11 +70,11 @@ TEST(the_divergence_stays_at_rounding_level_while_it_is_stirred) {
 }
 
 // How many times smaller the error in time gets when the step is halved.
-static double gain_from_halving(fluid_preset preset) {
+static double gain_from_halving(fluid_preset preset, double viscosity) {
     const int size = 128;
     simulation runs[3];
     for (int i = 0; i < 3; i++) {
-        runs[i] = open_flow((fluid_settings){preset, FLUID_STIR, size});
+        runs[i] = open_flow((fluid_settings){preset, FLUID_STIR, size, viscosity});
         simulation_run(&runs[i], 0.1 / (1 << i), 3 << i);
     }
     const size_t count = 2 * (size_t)(size * size);
@@ -85,8 +86,9 @@ static double gain_from_halving(fluid_preset preset) {
 }
 
 TEST(the_step_is_second_order_and_the_classic_one_first) {
-    assert_between(gain_from_halving(FLUID_PRESET_INK), 3.4, 4.6);
-    assert_between(gain_from_halving(FLUID_PRESET_CLASSIC), 1.5, 2.3);
+    assert_between(gain_from_halving(FLUID_PRESET_INK, 0), 3.4, 4.6);
+    assert_between(gain_from_halving(FLUID_PRESET_INK, 0.05), 3.4, 4.6);
+    assert_between(gain_from_halving(FLUID_PRESET_CLASSIC, 0), 1.5, 2.3);
 }
 
 // The streamlines are where cos x cos y is constant, and the state has each tracer's sines.

@@ -39,12 +39,19 @@ TEST(the_ends_of_the_range_of_sizes_work_and_no_more) {
 }
 
 TEST(the_panel_changes_the_scene) {
-    run_ok("ferry-nbody --route cpu --size 64 --window 480x480 --report r.json &" DRIVE_WINDOW
-           "click 100 341; click 100 397;" QUIT);
+    run_ok("ferry-nbody --route cpu --size 64 --kernel plain --window 480x480 --report r.json "
+           "&" DRIVE_WINDOW "click 100 358; click 100 414;" QUIT);
     const cJSON *settings = cJSON_GetObjectItem(read_report("r.json"), "settings");
     assert_string_equal(report_text(settings, "scene"), "figure-eight");
+    assert_string_equal(report_text(settings, "kernel"), "plain");
     assert_between(report_number(settings, "softening"), 0, 0);
     assert_between(fabs(report_number(read_report("r.json"), "energy_drift")), 0, 1e-2);
+}
+
+TEST(the_panel_refuses_a_size_that_would_freeze_the_cpu) {
+    run_ok("ferry-nbody --route cpu --size 64 --window 480x480 &" DRIVE_WINDOW
+           "click 270 381;" QUIT);
+    assert_contains(said(), "would freeze the window");
 }
 
 int main(void) {
@@ -53,6 +60,7 @@ int main(void) {
         IN_FOLDER(the_dump_has_a_row_for_each_body_and_the_report_the_drift),
         IN_FOLDER(the_ends_of_the_range_of_sizes_work_and_no_more),
         IN_FOLDER(the_panel_changes_the_scene),
+        IN_FOLDER(the_panel_refuses_a_size_that_would_freeze_the_cpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

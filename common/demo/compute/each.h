@@ -7,14 +7,18 @@
 //
 //     static bool each_NAME(const JOB *job, int width, int height, ferry_stream stream)
 //
-// which queues that kernel or, with no stream, shares the rows among the CPU's threads.
+// which queues that kernel or, with no stream, shares the rows among the CPU's threads. No point
+// may read what another writes.
 #pragma once
-
-#ifdef __CUDACC__
 
 #include "demo/compute/element.h"
 
-#define DEMO_KERNEL(name, job_type)                                                                \
+#ifdef __CUDACC__
+
+#define DEMO_KERNEL(name, job_type) DEMO_KERNEL_IN_PATCHES(name, job_type, 32)
+
+// Each block takes a patch of 128 points, of this width.
+#define DEMO_KERNEL_IN_PATCHES(name, job_type, patch_width)                                        \
     static __global__ void name##_kernel(DEMO_IN_PLACE job_type job, int width, int height) {      \
         const int x = blockIdx.x * blockDim.x + threadIdx.x;                                       \
         const int y = blockIdx.y * blockDim.y + threadIdx.y;                                       \
@@ -23,7 +27,9 @@
     }                                                                                              \
     extern "C" cudaError_t launch_##name(const job_type *job, int width, int height,               \
                                          cudaStream_t stream) {                                    \
-        const dim3 threads(32, 4), blocks((width + 31) / 32, (height + 3) / 4);                    \
+        const dim3 threads(patch_width, 128 / (patch_width));                                      \
+        const dim3 blocks((width + threads.x - 1) / threads.x,                                     \
+                          (height + threads.y - 1) / threads.y);                                   \
         name##_kernel<<<blocks, threads, 0, stream>>>(*job, width, height);                        \
         return cudaGetLastError();                                                                 \
     }
@@ -41,17 +47,26 @@
 #define DEMO_CUDA(...) false
 #endif
 
-// Each row has its own copy of the job, which the compiler can see that no store changes.
+#ifdef __clang__
+#define DEMO_INDEPENDENT
+#else
+#define DEMO_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+// A row is vectorised where its work allows. It has its own copy of the job, which the compiler can
+// see that no store changes.
 #define DEMO_EACH(name, job_type)                                                                  \
     DEMO_DECLARE_KERNEL(name, job_type)                                                            \
+    DEMO_WIDEST_VECTORS                                                                            \
+    __attribute__((flatten)) static void name##_row(const job_type *job, int width, int y) {       \
+        const job_type own = *job;                                                                 \
+        DEMO_INDEPENDENT for (int x = 0; x < width; x++) name(&own, x, y);                         \
+    }                                                                                              \
     static bool each_##name(const job_type *job, int width, int height, ferry_stream stream) {     \
         if (stream)                                                                                \
             return DEMO_CUDA(launch_##name, job, width, height, stream);                           \
-        _Pragma("omp parallel for schedule(dynamic, 4)") for (int y = 0; y < height; y++) {        \
-            const job_type own = *job;                                                             \
-            for (int x = 0; x < width; x++)                                                        \
-                name(&own, x, y);                                                                  \
-        }                                                                                          \
+        _Pragma("omp parallel for schedule(dynamic, 4)") for (int y = 0; y < height; y++)          \
+            name##_row(job, width, y);                                                             \
         return true;                                                                               \
     }
 

@@ -18,13 +18,16 @@
 #define DEMO_IN_PLACE const
 #endif
 
-// Unrolls the loop that follows, of up to 16 turns.
+// Unrolls the loop that follows, of up to 16 turns; or keeps it a loop.
 #ifdef __CUDA_ARCH__
 #define DEMO_UNROLL _Pragma("unroll")
+#define DEMO_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define DEMO_UNROLL
+#define DEMO_NO_UNROLL
 #else
 #define DEMO_UNROLL _Pragma("GCC unroll 16")
+#define DEMO_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 // For angles between -pi and pi, where a GPU's one-instruction sine is good to 5e-7.
@@ -99,9 +102,14 @@ DEMO_ELEMENT float demo_clamp(float value, float low, float high) {
     return raised < high ? raised : high;
 }
 
+// For up to four million. Adding so large a number leaves no room for a fraction.
 DEMO_ELEMENT int demo_floor(float value) {
-    const int truncated = (int)value;
-    return truncated - (value < (float)truncated);
+#ifdef __CUDA_ARCH__
+    return __float2int_rd(value);
+#else
+    const float nearest = (value + 0x1.8p23F) - 0x1.8p23F;
+    return (int)nearest - (nearest > value);
+#endif
 }
 
 // Infinities and NaNs come out as large numbers.

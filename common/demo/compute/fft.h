@@ -1,7 +1,7 @@
 // Batches of two-dimensional FFTs, by cuFFT or by FFTW. Neither divides by the number of points.
 #pragma once
 
-#include <ferry.h>
+#include "demo/compute/processor.h"
 
 typedef enum demo_fft_kind {
     DEMO_FFT_TO_HALF_PLANES, // from real planes
@@ -28,6 +28,11 @@ typedef struct demo_fft {
 extern const demo_fft demo_fft_cuda;
 // FFTW is under the GPL, so this is in a library of its own: ferry_demo_fftw.
 extern const demo_fft demo_fft_cpu;
+
+static inline const demo_fft *demo_fft_of(ferry_stream stream) {
+    const demo_fft *cuda = DEMO_IF_CUDA(&demo_fft_cuda);
+    return stream && cuda ? cuda : &demo_fft_cpu;
+}
 
 // A program that linked cuFFT could not start without it, and so could not fall back to the CPU.
 // This loads it and gives NULL, or gives why it cannot. It fits demo_solver's `obstacle`.

@@ -14,12 +14,13 @@ demo_camera demo_orbit_camera(const demo_orbit *orbit, demo_extent picture) {
     vec3 backward = {sinf(orbit->yaw) * cosf(orbit->pitch), sinf(orbit->pitch),
                      cosf(orbit->yaw) * cosf(orbit->pitch)};
     demo_camera camera = {.picture = picture};
+    const float aspect = (float)picture.width / (float)picture.height;
+    const float distance = orbit->distance * glm_clamp(orbit->least_aspect / aspect, 1, 4);
     for (int axis = 0; axis < 3; axis++)
-        camera.eye[axis] = orbit->target[axis] + orbit->distance * backward[axis];
+        camera.eye[axis] = orbit->target[axis] + distance * backward[axis];
 
     mat4 projection, view;
-    glm_perspective(DEMO_FIELD_OF_VIEW, (float)picture.width / (float)picture.height,
-                    orbit->distance / 50, orbit->far_plane, projection);
+    glm_perspective(DEMO_FIELD_OF_VIEW, aspect, orbit->distance / 50, orbit->far_plane, projection);
     glm_look(camera.eye, (vec3){-backward[0], -backward[1], -backward[2]}, GLM_YUP, view);
     glm_mat4_mul(projection, view, camera.view_projection);
 

@@ -16,6 +16,7 @@ typedef struct demo_orbit {
     float min_distance;
     float max_distance;
     float far_plane;
+    float least_aspect; // in a narrower picture the eye steps back, to keep the sides in view
 } demo_orbit;
 
 typedef struct demo_camera {

@@ -3,11 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static GLuint attach(GLenum attachment, GLenum format, demo_extent size) {
+static GLuint attach(GLenum attachment, GLenum format, const demo_canvas *canvas) {
     GLuint renderbuffer = 0;
     glGenRenderbuffers(1, &renderbuffer);
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, size.width, size.height);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, canvas->samples, format, canvas->size.width,
+                                     canvas->size.height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
     return renderbuffer;
 }
@@ -24,8 +25,8 @@ bool demo_canvas_resize(demo_canvas *canvas, demo_extent size) {
     canvas->size = size;
     glGenFramebuffers(1, &canvas->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    canvas->colour = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, size);
-    canvas->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size);
+    canvas->colour = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, canvas);
+    canvas->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, canvas);
     if (!demo_gl_check("making the canvas"))
         return false;
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
@@ -40,7 +41,7 @@ void demo_canvas_destroy(demo_canvas *canvas) {
         glDeleteRenderbuffers(1, &canvas->depth);
     }
     free(canvas->rgb);
-    *canvas = (demo_canvas){0};
+    *canvas = (demo_canvas){canvas->samples};
 }
 
 void demo_canvas_bind(const demo_canvas *canvas) {

@@ -6,6 +6,7 @@
 #include "demo/files/formats.h"
 
 typedef struct demo_canvas {
+    int samples; // to a pixel, or 0. With several it can only be copied to another canvas
     demo_extent size;
     GLuint framebuffer;
     GLuint colour;

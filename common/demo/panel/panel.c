@@ -104,10 +104,10 @@ static void show_contents(demo_panel *panel) {
     panel->plots = ui_section("Times", true);
     if (panel->plots)
         demo_plot_show(&panel->plot);
-    if (ui_section("Settings", true))
-        show_settings(panel);
     if (panel->run->layout.gauge)
         show_gauge(panel->run);
+    if (ui_section("Settings", true))
+        show_settings(panel);
 }
 
 static void overlay(void *user) {

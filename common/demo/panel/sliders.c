@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "demo/panel/ui.h"
@@ -28,14 +29,18 @@ static bool show_power_of_two(const demo_param *param, double *value, bool dim) 
 static bool show_slider(const demo_param *param, double *value, bool dim, demo_edit *held) {
     // What --help shows after the flag is a unit, unless it is a single letter.
     char format[64];
-    const double finest = param->min > 0 ? param->min / 10 : param->max / 100;
+    // A range from 0 needs the digits, and perhaps the scale, to reach its usual value.
+    const double usual = param->initial ? fabs(strtod(param->initial, NULL)) : 0;
+    const double least = param->min > 0                 ? param->min
+                         : param->min == 0 && usual > 0 ? usual
+                                                        : param->max;
+    const double finest = fmin(least / 10, param->max / 100);
     const int decimals = param->kind == DEMO_INTEGER ? 0 : (int)fmax(ceil(-log10(finest)), 0);
     snprintf(format, sizeof format, "%%.%df %s", decimals, param->value[1] ? param->value : "");
     for (char *letter = format; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
 
-    const ui_range range = {param->min, param->max, param->min > 0 && param->max > 50 * param->min,
-                            format};
+    const ui_range range = {param->min, param->max, param->max > 50 * least, format};
     if (held->param == param)
         *value = held->value;
     const bool moved = ui_slider(param->name, range, value, dim);

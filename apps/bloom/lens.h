@@ -1,0 +1,131 @@
+// A picture convolved with a lens's diffraction pattern, one element at a time. C and CUDA both
+// compile this.
+//
+// An FFT multiplies spectra, which convolves pictures as if they wrapped round. So the picture is
+// padded with black as far as the pattern reaches, and the light that wraps lands only there.
+#pragma once
+
+#include <stddef.h>
+
+#include "demo/compute/element.h"
+
+#define BLOOM_PI 3.14159265F
+
+enum {
+    BLOOM_COLOURS = 3
+};
+
+typedef struct __attribute__((aligned(8))) bloom_complex {
+    float re;
+    float im;
+} bloom_complex;
+
+// The arrays are in the processor's memory, with a plane for each colour.
+typedef struct bloom_job {
+    int width;
+    int height;
+    int padded_width;
+    int padded_height;
+    int pitch; // of a spectrum's rows
+
+    int reach; // of the pattern, in pixels
+    int blades;
+    float turn;     // of the iris, in radians
+    float strength; // the share of the light that is spread
+    int split;      // the first column that shows it
+
+    float *planes;
+    bloom_complex *spectra;
+    bloom_complex *pattern; // its spectra
+    const demo_texel *input;
+    demo_texel *frame;
+} bloom_job;
+
+DEMO_ELEMENT float *bloom_plane_at(const bloom_job *job, int colour, int x, int y) {
+    return job->planes +
+           ((size_t)colour * (size_t)job->padded_height + (size_t)y) * (size_t)job->padded_width +
+           x;
+}
+
+// ---- The pattern --------------------------------------------------------------------------------
+
+// Far from an opening, light's amplitude is the opening's Fourier transform. By the divergence
+// theorem, a polygon's is a sum over its edges; each edge throws a spike across itself.
+DEMO_ELEMENT float bloom_diffraction(const bloom_job *job, float kx, float ky) {
+    const float half_angle = BLOOM_PI / (float)job->blades;
+    float re = 0, im = 0;
+    for (int edge = 0; edge < job->blades; edge++) {
+        const float angle = job->turn + 2 * half_angle * (float)edge, c = cosf(angle),
+                    s = sinf(angle);
+        const float across = kx * c + ky * s, along = (ky * c - kx * s) * sinf(half_angle);
+        const float amplitude = across * (fabsf(along) < 1e-4F ? 1 : sinf(along) / along);
+        re += amplitude * sinf(across * cosf(half_angle));
+        im += amplitude * cosf(across * cosf(half_angle));
+    }
+    const float k2 = kx * kx + ky * ky;
+    return (re * re + im * im) / (k2 * k2);
+}
+
+// One colour of the pattern, at (x, y) pixels from a light. Longer waves spread further, so each
+// colour is the mean of a band of them. The middle is the light that is not spread at all.
+DEMO_ELEMENT float bloom_pattern(const bloom_job *job, int colour, int x, int y) {
+    const int wavelengths = 4;
+    const float out = (float)(x * x + y * y) / (float)(job->reach * job->reach);
+    if (out == 0 || out >= 1)
+        return 0;
+    float sum = 0;
+    for (int i = 0; i < wavelengths; i++) {
+        const float scale = 1 / (0.62F - 0.08F * (float)colour + 0.012F * (float)i);
+        // The first ring is as far out in a small picture as in a large one.
+        const float k = scale * 140 / (float)job->reach;
+        sum += bloom_diffraction(job, k * (float)x, k * (float)y);
+    }
+    // A real iris's ragged edges throw more into the distance than a perfect one's.
+    return sum * (1 - out) * (1 - out) * sqrtf(sqrtf(out));
+}
+
+// The light is at the planes' corner, so the pattern wraps round to the other three.
+DEMO_ELEMENT void bloom_draw_pattern(const bloom_job *job, int x, int y) {
+    const int right = 2 * x < job->padded_width ? x : x - job->padded_width;
+    const int up = 2 * y < job->padded_height ? y : y - job->padded_height;
+    for (int colour = 0; colour < BLOOM_COLOURS; colour++)
+        *bloom_plane_at(job, colour, x, y) = bloom_pattern(job, colour, right, up);
+}
+
+// ---- The stages of a step -----------------------------------------------------------------------
+
+// With no GL to draw one, the input is a dim chequer with a few lamps, one of them in a corner.
+DEMO_ELEMENT float bloom_input(const bloom_job *job, int colour, int x, int y) {
+    if (job->input)
+        return demo_float_of_half(job->input[y * job->width + x].halves[colour]);
+    const int is_lamp = x % 193 == 0 && (y + x / 4) % 131 == 0;
+    return is_lamp ? 300.0F * (float)(1 + (x + colour) % 3) : 0.1F * (float)((x / 32 + y / 32) % 2);
+}
+
+DEMO_ELEMENT void bloom_load(const bloom_job *job, int x, int y) {
+    for (int colour = 0; colour < BLOOM_COLOURS; colour++)
+        *bloom_plane_at(job, colour, x, y) =
+            x < job->width && y < job->height ? bloom_input(job, colour, x, y) : 0;
+}
+
+// A spectrum's first value is the sum of its plane, and dividing by that keeps the amount of light.
+// `row` counts through all the colours.
+DEMO_ELEMENT void bloom_multiply(const bloom_job *job, int column, int row) {
+    const size_t index = (size_t)row * (size_t)job->pitch + (size_t)column;
+    const float total =
+        job->pattern[(size_t)(row - row % job->padded_height) * (size_t)job->pitch].re;
+    // The pattern is symmetric, so its spectrum is real.
+    const float gain = (1 - job->strength + job->strength * job->pattern[index].re / total) /
+                       ((float)job->padded_width * (float)job->padded_height);
+    job->spectra[index].re *= gain;
+    job->spectra[index].im *= gain;
+}
+
+DEMO_ELEMENT void bloom_store(const bloom_job *job, int x, int y) {
+    float light[BLOOM_COLOURS];
+    for (int colour = 0; colour < BLOOM_COLOURS; colour++)
+        light[colour] =
+            x < job->split ? bloom_input(job, colour, x, y) : *bloom_plane_at(job, colour, x, y);
+    job->frame[y * job->width + x] =
+        demo_texel_of(light[0], light[1], light[2], x == job->split && x > 0 ? 1.0F : 0.0F);
+}

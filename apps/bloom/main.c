@@ -1,0 +1,56 @@
+// ferry-bloom: GL draws a scene, CUDA gives it a lens's starbursts, and GL shows the result.
+// lens.h has the mathematics.
+#include "bloom.h"
+#include "lens.h"
+
+#define FIELD(name) offsetof(bloom_settings, name)
+
+static const demo_param params[] = {
+    {"size", DEMO_INTEGER, FIELD(size), "N", "768", 8, 4096,
+     "pixels across the diffraction pattern", DEMO_TUNES},
+    {"blades", DEMO_INTEGER, FIELD(blades), "N", "6", 3, 12,
+     "of the iris; an odd number makes twice as many spikes", DEMO_TUNES},
+    {"turn", DEMO_REAL, FIELD(turn), "DEGREES", "15", 0, 180, "of the iris", DEMO_TUNES},
+    {"strength", DEMO_REAL, FIELD(strength), "X", "0.3", 0, 1,
+     "the share of the light that is spread", DEMO_TUNES},
+    {"split", DEMO_REAL, FIELD(split), "X", "0.33", 0, 1,
+     "the share of the picture, on the left, that is shown as GL drew it", DEMO_TUNES},
+    {0},
+};
+
+static demo_layout layout(const void *fields) {
+    const bloom_settings *settings = fields;
+    const demo_extent size = settings->picture;
+    return (demo_layout){
+        .cuda = DEMO_IF_CUDA(&bloom_solver),
+        .cpu = &bloom_solver,
+        .channel = {0, FERRY_FORMAT_RGBA16F, size.width, size.height},
+        .frame_bytes = bloom_pixels(settings) * sizeof(demo_texel),
+        .has_input = true,
+        .painter_bytes_per_pixel = 4,
+        .state_floats = BLOOM_COLOURS * bloom_pixels(settings),
+        .dump_shape = {BLOOM_COLOURS, (size_t)size.height, (size_t)size.width},
+        .orbit = {.target = {0, 1, 0},
+                  .distance = 6.5F,
+                  .pitch = 0.17F,
+                  .min_pitch = -0.1F,
+                  .min_distance = 4,
+                  .max_distance = 9,
+                  .far_plane = 100},
+    };
+}
+
+int main(int argc, char **argv) {
+    static const demo bloom = {
+        .name = "ferry-bloom",
+        .summary = "A scene that GL draws, as a lens would show it.",
+        .params = params,
+        .settings_bytes = sizeof(bloom_settings),
+        .qualities = {[DEMO_QUALITY_LOW] = "--size=288", [DEMO_QUALITY_MEDIUM] = "--size=512"},
+        .most_pixels = {640 * 360, 1280 * 720},
+        .follows_picture = true,
+        .layout = layout,
+        .painter = &bloom_painter,
+    };
+    return demo_main(&bloom, argc, argv);
+}

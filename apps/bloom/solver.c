@@ -1,0 +1,165 @@
+// The bloom's step: load what GL drew, transform, multiply, transform back, and store.
+#include <stdlib.h>
+
+#include "bloom.h"
+#include "demo/compute/each.h"
+#include "demo/compute/fft.h"
+#include "lens.h"
+
+DEMO_EACH(bloom_draw_pattern, bloom_job)
+DEMO_EACH(bloom_load, bloom_job)
+DEMO_EACH(bloom_multiply, bloom_job)
+DEMO_EACH(bloom_store, bloom_job)
+
+typedef struct bloom {
+    const demo_processor *processor;
+    const demo_fft *fft;
+    bloom_job job;
+    void *forward;
+    void *inverse;
+} bloom;
+
+// The next multiple of 16 that has no factor above 7, for which FFTs are fast.
+static int fast_size(int least) {
+    for (int size = (least + 15) / 16 * 16;; size += 16) {
+        int rest = size;
+        for (int factor = 2; factor <= 7; factor++)
+            while (rest % factor == 0)
+                rest /= factor;
+        if (rest == 1)
+            return size;
+    }
+}
+
+// Even beside a tiny picture, the pattern needs room for both its sides.
+static int padded(int side, int reach) {
+    return fast_size(reach + (side > reach ? side : reach));
+}
+
+static bloom_job job_for(const bloom_settings *settings) {
+    const demo_extent size = settings->picture;
+    const int reach = (int)settings->size / 2, width = padded(size.width, reach);
+    return (bloom_job){size.width,
+                       size.height,
+                       width,
+                       padded(size.height, reach),
+                       demo_half_plane_pitch(width),
+                       reach,
+                       (int)settings->blades,
+                       (float)(settings->turn * M_PI / 180),
+                       (float)settings->strength,
+                       (int)lround(settings->split * size.width)};
+}
+
+static size_t spectra_bytes(const bloom_job *job) {
+    return BLOOM_COLOURS * (size_t)job->padded_height * (size_t)job->pitch * sizeof(bloom_complex);
+}
+
+// The planes, two sets of spectra, and about as much again for the FFTs' work.
+static size_t footprint(const void *settings) {
+    const bloom_job job = job_for(settings);
+    return 5 * spectra_bytes(&job);
+}
+
+static void release_arrays(bloom *self) {
+    self->fft->destroy(self->forward);
+    self->fft->destroy(self->inverse);
+    self->processor->release(self->job.planes);
+    self->job.planes = self->forward = self->inverse = NULL;
+}
+
+static bool allocate_arrays(bloom *self) {
+    bloom_job *job = &self->job;
+    const size_t bytes = spectra_bytes(job);
+    char *block = self->processor->allocate(3 * bytes);
+    if (!block)
+        return false;
+    job->planes = (float *)block;
+    job->spectra = (bloom_complex *)(block + bytes);
+    job->pattern = (bloom_complex *)(block + 2 * bytes);
+    demo_fft_shape shape = {DEMO_FFT_TO_HALF_PLANES, job->padded_width, job->padded_height,
+                            BLOOM_COLOURS, job->pitch};
+    self->forward = self->fft->create(shape, job->planes, job->spectra);
+    shape.kind = DEMO_FFT_TO_REAL_PLANES;
+    self->inverse = self->forward ? self->fft->create(shape, job->spectra, job->planes) : NULL;
+    return self->inverse != NULL;
+}
+
+static bool tune(void *solver, const void *settings, ferry_stream stream) {
+    bloom *self = solver;
+    const bloom_job old = self->job;
+    bloom_job *job = &self->job;
+    *job = job_for(settings);
+    job->planes = old.planes, job->spectra = old.spectra, job->pattern = old.pattern;
+    if (!self->inverse || job->padded_width != old.padded_width ||
+        job->padded_height != old.padded_height) {
+        if (!self->processor->finish(stream))
+            return false;
+        release_arrays(self);
+        if (!allocate_arrays(self))
+            return false;
+    } else if (job->blades == old.blades && job->turn == old.turn && job->reach == old.reach) {
+        return true;
+    }
+    return each_bloom_draw_pattern(job, job->padded_width, job->padded_height, stream) &&
+           self->fft->run(self->forward, job->planes, job->pattern, stream);
+}
+
+static bool step(void *solver, double dt, demo_frame *frame) {
+    (void)dt;
+    bloom *self = solver;
+    bloom_job *job = &self->job;
+    ferry_stream stream = frame->stream;
+    job->input = frame->input;
+    job->frame = frame->data;
+    return each_bloom_load(job, job->padded_width, job->padded_height, stream) &&
+           self->fft->run(self->forward, job->planes, job->spectra, stream) &&
+           each_bloom_multiply(job, job->padded_width / 2 + 1, BLOOM_COLOURS * job->padded_height,
+                               stream) &&
+           self->fft->run(self->inverse, job->spectra, job->planes, stream) &&
+           each_bloom_store(job, job->width, job->height, stream);
+}
+
+// Time is the scene's business.
+static void skip(void *solver, double dt) {
+    (void)solver, (void)dt;
+}
+
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
+    const bloom *self = solver;
+    const bloom_job *job = &self->job;
+    for (int row = 0; row < BLOOM_COLOURS * job->height; row++, state += job->width)
+        if (!self->processor->copy(state,
+                                   bloom_plane_at(job, row / job->height, 0, row % job->height),
+                                   (size_t)job->width * sizeof *state, frame->stream))
+            return false;
+    return true;
+}
+
+static void destroy(void *solver) {
+    release_arrays(solver);
+    free(solver);
+}
+
+static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
+    (void)seed;
+    bloom *self = demo_processor_cpu.allocate(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (bloom){demo_processor_of(stream), demo_fft_of(stream)};
+    if (tune(self, settings, stream))
+        return self;
+    destroy(self);
+    return NULL;
+}
+
+const demo_solver bloom_solver = {
+    .obstacle = DEMO_IF_CUDA(demo_cufft_load),
+    .footprint = footprint,
+    .create = create,
+    .step = step,
+    .read = read_state,
+    .destroy = destroy,
+    .tune = tune,
+    .skip = skip,
+};

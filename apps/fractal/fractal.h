@@ -1,0 +1,26 @@
+// What the fractal's flags and sliders set, and its step.
+#pragma once
+
+#include "demo/demo.h"
+
+// In the order of --set's choices.
+typedef enum fractal_set {
+    FRACTAL_MANDELBROT,
+    FRACTAL_JULIA,
+} fractal_set;
+
+typedef struct fractal_settings {
+    demo_extent picture;
+    fractal_set set;
+    int64_t iterations;
+    int64_t samples;
+    double x, y, zoom; // where the view starts
+    double speed;
+    double julia_x, julia_y;
+} fractal_settings;
+
+static inline size_t fractal_pixels(const fractal_settings *settings) {
+    return (size_t)settings->picture.width * (size_t)settings->picture.height;
+}
+
+extern const demo_solver fractal_solver;

@@ -1,0 +1,167 @@
+// The fractal's step: follow two orbits precisely on the host, and then every pixel beside them.
+#include <stdlib.h>
+
+#include "demo/compute/each.h"
+#include "escape.h"
+#include "view.h"
+
+DEMO_EACH(fractal_pixel, fractal_job)
+
+typedef struct fractal {
+    fractal_settings settings;
+    uint32_t seed;
+    fractal_view view;
+    const demo_processor *processor;
+    fractal_complex *host_orbits;
+    fractal_complex *orbits;
+} fractal;
+
+static size_t orbit_bytes(const fractal_settings *settings) {
+    return 2 * ((size_t)settings->iterations + 1) * sizeof(fractal_complex);
+}
+
+// Reading the state takes a frame of its own.
+static size_t footprint(const void *settings) {
+    return 2 * orbit_bytes(settings) + fractal_pixels(settings) * sizeof(uint32_t);
+}
+
+// Gives the orbit's length, which is at least 2.
+static int follow(long double complex z, long double complex c, int iterations,
+                  fractal_complex *orbit) {
+    for (int i = 0;; i++, z = z * z + c) {
+        orbit[i] = (fractal_complex){(float)creall(z), (float)cimagl(z)};
+        if (i == iterations || (i > 0 && fractal_size2(orbit[i]) > FRACTAL_ORBIT_ENDS))
+            return i + 1;
+    }
+}
+
+static fractal_head_start head_start(const fractal_job *job, const fractal_complex *orbit,
+                                     int length) {
+    const float tiny = 2e-5F / hypotf((float)job->width, (float)job->height);
+    fractal_head_start start = {0, {job->julia ? job->pixel : 0, 0}, 1};
+    while (start.count + 2 < length) {
+        const fractal_complex half = fractal_times(orbit[start.count], start.rate);
+        const fractal_complex rate = {2 * half.re + (job->julia ? 0 : job->pixel), 2 * half.im};
+        const float size2 = fractal_size2(orbit[start.count + 1]);
+        if (size2 > 4 || fractal_size2(rate) >= tiny * tiny * size2)
+            break;
+        start = (fractal_head_start){start.count + 1, rate, start.spread * 4 * size2};
+    }
+    return start;
+}
+
+static bool draw(const fractal *self, uint32_t *rgba, ferry_stream stream) {
+    const fractal_settings *settings = &self->settings;
+    const demo_extent size = settings->picture;
+    const bool julia = settings->set == FRACTAL_JULIA;
+    const long double complex middle = self->view.middle;
+    const long double complex c = julia
+                                      ? (long double)settings->julia_x +
+                                            (long double)settings->julia_y * (long double complex)I
+                                      : middle;
+    const int iterations = (int)settings->iterations;
+    // In the Mandelbrot set every orbit starts at 0, so one does for both.
+    const int first = julia ? follow(middle, c, iterations, self->host_orbits) : 0;
+    const int length = first + follow(0, c, iterations, self->host_orbits + first);
+
+    const float pixel = (float)(fractal_view_side(&self->view) /
+                                (size.width > size.height ? size.width : size.height));
+    fractal_job job = {size.width,
+                       size.height,
+                       pixel,
+                       julia,
+                       {(float)creall(c), (float)cimagl(c)},
+                       iterations,
+                       (int)settings->samples,
+                       self->orbits,
+                       first};
+    job.start = head_start(&job, self->host_orbits, julia ? first : length);
+    job.rgba = rgba;
+    return self->processor->copy(self->orbits, self->host_orbits,
+                                 (size_t)length * sizeof *self->orbits, stream) &&
+           each_fractal_pixel(&job, size.width, size.height, stream);
+}
+
+static void skip(void *solver, double dt) {
+    fractal *self = solver;
+    fractal_view_tour(&self->view, &self->settings, dt);
+}
+
+static bool step(void *solver, double dt, demo_frame *frame) {
+    skip(solver, dt);
+    return draw(solver, frame->data, frame->stream);
+}
+
+// The bytes land at the end of the state, and are widened from the front, which never catches up.
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
+    const fractal *self = solver;
+    const size_t pixels = fractal_pixels(&self->settings);
+    uint32_t *rgba = self->processor->allocate(pixels * sizeof *rgba);
+    const bool drawn =
+        rgba && draw(self, rgba, frame->stream) &&
+        self->processor->copy(state + 2 * pixels, rgba, pixels * sizeof *rgba, frame->stream);
+    self->processor->release(rgba);
+    for (size_t i = 0; drawn && i < pixels; i++) {
+        uint8_t bytes[4];
+        memcpy(bytes, state + 2 * pixels + i, sizeof bytes);
+        for (size_t channel = 0; channel < 3; channel++)
+            state[3 * i + channel] = (float)bytes[channel] / 255;
+    }
+    return drawn;
+}
+
+static bool tune(void *solver, const void *settings, ferry_stream stream) {
+    (void)stream;
+    ((fractal *)solver)->settings = *(const fractal_settings *)settings;
+    return true;
+}
+
+static bool measure_zoom(void *solver, double *side, ferry_stream stream) {
+    (void)stream;
+    *side = (double)fractal_view_side(&((const fractal *)solver)->view);
+    return true;
+}
+
+static void touch(void *solver, demo_touch mouse) {
+    fractal *self = solver;
+    if (mouse.reset)
+        self->view = fractal_view_from(&self->settings, self->seed);
+    fractal_view_touch(&self->view, mouse);
+}
+
+static void destroy(void *solver) {
+    fractal *self = solver;
+    self->processor->release(self->orbits);
+    free(self->host_orbits);
+    free(self);
+}
+
+static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
+    const fractal_settings *settings = fields;
+    const demo_processor *processor = demo_processor_of(stream);
+    fractal *self = demo_processor_cpu.allocate(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (fractal){*settings,
+                      seed,
+                      fractal_view_from(settings, seed),
+                      processor,
+                      demo_processor_cpu.allocate(orbit_bytes(settings)),
+                      processor->allocate(orbit_bytes(settings))};
+    if (self->host_orbits && self->orbits)
+        return self;
+    destroy(self);
+    return NULL;
+}
+
+const demo_solver fractal_solver = {
+    .footprint = footprint,
+    .create = create,
+    .step = step,
+    .read = read_state,
+    .destroy = destroy,
+    .tune = tune,
+    .measure = measure_zoom,
+    .touch = touch,
+    .skip = skip,
+};

@@ -1,0 +1,53 @@
+// ferry-surface: CUDA makes a mesh of a moving field, and its size changes with every frame.
+// nets.h has the method, and field.h the field.
+#include "nets.h"
+#include "surface.h"
+
+#define FIELD(name) offsetof(surface_settings, name)
+
+static const demo_param params[] = {
+    {"scene", DEMO_CHOICE, FIELD(scene), "coral|blobs|sphere", "coral",
+     .help = "melting balls carved into a lattice, the balls alone, or one of them", DEMO_TUNES},
+    {"size", DEMO_INTEGER, FIELD(size), "N", "256", 8, 512, "samples along a side of the box"},
+    {"speed", DEMO_REAL, FIELD(speed), "X", "1", 0, 4, "of the field's motion", DEMO_TUNES},
+    {0},
+};
+
+static demo_layout layout(const void *fields) {
+    const surface_settings *settings = fields;
+    const size_t size = (size_t)settings->size;
+    // Enough for the blobs. The coral outgrows it, and the shell then makes room.
+    const size_t bytes = 2 * size * size * sizeof(surface_quad);
+    return (demo_layout){
+        .cuda = DEMO_IF_CUDA(&surface_solver),
+        .cpu = &surface_solver,
+        .channel = {.bytes = bytes},
+        .frame_bytes = bytes,
+        .painter_bytes_per_pixel = 32,
+        .state_floats = surface_samples(settings) + SURFACE_SUMS,
+        .dump_shape = {size, size, size},
+        // A sample that rounding puts on the other side of 0 changes the quads round it.
+        .tolerance = 1e-4,
+        .orbit = {.least_aspect = 1,
+                  .distance = 2.15F,
+                  .pitch = 0.25F,
+                  .min_pitch = -1.5F,
+                  .min_distance = 1.2F,
+                  .max_distance = 6,
+                  .far_plane = 10},
+        .gauge = "triangles",
+    };
+}
+
+int main(int argc, char **argv) {
+    static const demo surface = {
+        .name = "ferry-surface",
+        .summary = "A mesh of a moving field, made afresh for every frame.",
+        .params = params,
+        .settings_bytes = sizeof(surface_settings),
+        .qualities = {[DEMO_QUALITY_LOW] = "--size=80", [DEMO_QUALITY_MEDIUM] = "--size=128"},
+        .layout = layout,
+        .painter = &surface_painter,
+    };
+    return demo_main(&surface, argc, argv);
+}

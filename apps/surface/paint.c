@@ -1,0 +1,84 @@
+// Drawing the mesh. How many vertices there are follows from how many bytes arrived.
+#include <stdlib.h>
+
+#include "demo/display/canvas.h"
+#include "demo/display/pass.h"
+#include "nets.h"
+#include "shaders.h"
+#include "surface.h"
+
+typedef struct painter {
+    demo_passes passes;
+    GLuint backdrop;
+    GLuint glaze;
+    demo_canvas smooth; // with several samples to a pixel; unused at low quality
+} painter;
+
+static void destroy(void *state) {
+    painter *self = state;
+    glDeleteProgram(self->backdrop);
+    glDeleteProgram(self->glaze);
+    demo_canvas_destroy(&self->smooth);
+    demo_passes_destroy(&self->passes);
+    free(self);
+}
+
+static void *create(const void *settings, demo_quality quality) {
+    (void)settings;
+    painter *self = demo_processor_cpu.allocate(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (painter){.smooth.samples = quality == DEMO_QUALITY_LOW ? 0 : 4};
+    demo_passes_create(&self->passes, false, "");
+    self->backdrop = demo_pass_compile(&self->passes, "backdrop", shader_backdrop_glsl);
+    self->glaze =
+        demo_pass_compile_drawing(&self->passes, "glaze", shader_mesh_vert, shader_glaze_frag);
+    if (self->backdrop && self->glaze)
+        return self;
+    destroy(self);
+    return NULL;
+}
+
+static void draw_mesh(const painter *self, const ferry_view *view, const demo_camera *camera) {
+    glUseProgram(self->glaze);
+    glUniformMatrix4fv(glGetUniformLocation(self->glaze, "view_projection"), 1, GL_FALSE,
+                       camera->view_projection[0]);
+    glUniform3fv(glGetUniformLocation(self->glaze, "eye"), 1, camera->eye);
+    glBindBuffer(GL_ARRAY_BUFFER, view->buffer);
+    glVertexAttribPointer(0, 4, GL_SHORT, GL_TRUE, sizeof(surface_vertex), NULL);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes a place in a buffer as a pointer
+    glVertexAttribPointer(1, 4, GL_BYTE, GL_TRUE, sizeof(surface_vertex),
+                          (void *)offsetof(surface_vertex, normal));
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(view->bytes / sizeof(surface_vertex)));
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+    glDisableVertexAttribArray(0);
+    glDisableVertexAttribArray(1);
+}
+
+static bool draw(void *state, const ferry_view *view, const demo_camera *camera) {
+    painter *self = state;
+    const demo_extent size = camera->picture;
+    if (self->smooth.samples > 0) {
+        if (!demo_canvas_resize(&self->smooth, size))
+            return false;
+        demo_canvas_bind(&self->smooth);
+    }
+    glBindVertexArray(self->passes.vertex_array);
+    glUseProgram(self->backdrop);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    draw_mesh(self, view, camera);
+    if (self->smooth.samples > 0) {
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, camera->framebuffer);
+        glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
+                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    return true;
+}
+
+const demo_painter surface_painter = {create, draw, destroy};

@@ -1,0 +1,112 @@
+// The bloom against direct convolution. With "gpu", on a GPU.
+#include <stdlib.h>
+
+#include "bloom.h"
+#include "demo/verify.h"
+#include "lens.h"
+#include "support/random.h"
+#include "support/simulation.h"
+#include "support/test.h"
+
+static simulation open_with(const bloom_settings *settings, const demo_texel *input) {
+    const size_t pixels = bloom_pixels(settings), bytes = pixels * sizeof *input;
+    const demo_processor *processor = demo_processor_of(simulation_stream());
+    simulation run = simulation_open(settings, 1, bytes, BLOOM_COLOURS * pixels);
+    void *copy = processor->allocate(bytes);
+    assert_true(copy && processor->copy(copy, input, bytes, simulation_stream()));
+    run.room.input = copy;
+    simulation_run(&run, 0, 1);
+    processor->release(copy);
+    return run;
+}
+
+static void convolve_directly(const bloom_settings *settings, const demo_texel *input, int colour,
+                              float *result) {
+    const int width = settings->picture.width, height = settings->picture.height;
+    const bloom_job lens = {.reach = (int)settings->size / 2,
+                            (int)settings->blades,
+                            (float)(settings->turn * M_PI / 180)};
+    const int side = 2 * lens.reach + 1;
+    double *pattern = malloc((size_t)(side * side) * sizeof *pattern), total = 0;
+    for (int i = 0; i < side * side; i++)
+        total += pattern[i] =
+            (double)bloom_pattern(&lens, colour, i % side - lens.reach, i / side - lens.reach);
+    for (int at = 0; at < width * height; at++) {
+        double sum =
+            (1 - settings->strength) * (double)demo_float_of_half(input[at].halves[colour]);
+        for (int i = 0; i < side * side; i++) {
+            const int x = at % width + lens.reach - i % side,
+                      y = at / width + lens.reach - i / side;
+            if (x >= 0 && x < width && y >= 0 && y < height)
+                sum += settings->strength * pattern[i] / total *
+                       (double)demo_float_of_half(input[y * width + x].halves[colour]);
+        }
+        result[at] = (float)sum;
+    }
+    free(pattern);
+}
+
+// In the first, the padding is exactly the pattern's reach. In the last, the pattern is the larger.
+TEST(it_matches_direct_convolution) {
+    static const bloom_settings cases[] = {{{44, 28}, 40, 6, 15, 1},
+                                           {{37, 23}, 21, 5, 70, 0.4},
+                                           {{1, 1}, 8, 3, 0, 0.5},
+                                           {{9, 14}, 64, 12, 33, 0.7}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const size_t pixels = bloom_pixels(&cases[i]);
+        static demo_texel input[44 * 28];
+        static float expected[44 * 28];
+        for (size_t at = 0; at < pixels; at++)
+            input[at] =
+                demo_texel_of((float)random_below(1000), at % 2 ? 3e-5F : 2, at == 0 ? 6e4F : 0, 1);
+        simulation run = open_with(&cases[i], input);
+        for (int colour = 0; colour < BLOOM_COLOURS; colour++) {
+            convolve_directly(&cases[i], input, colour, expected);
+            assert_between(
+                demo_relative_error(run.state + (size_t)colour * pixels, expected, pixels), 0,
+                1e-5);
+        }
+        simulation_close(&run);
+    }
+}
+
+TEST(a_lamp_in_one_corner_does_not_reach_the_others) {
+    static demo_texel input[64 * 48];
+    input[0] = demo_texel_of(1000, 1000, 1000, 1);
+    simulation run = open_with(&(bloom_settings){{64, 48}, 64, 4, 0, 1}, input);
+    assert_between((double)run.state[3], 0.01, 1000);
+    for (int at = 0; at < 64 * 48; at++)
+        if (at % 64 > 32 || at / 64 > 32)
+            assert_between((double)run.state[at], -1e-4, 1e-4);
+    simulation_close(&run);
+}
+
+// A square opening's pattern is the product of two sinc^2, whatever the sum over its edges does.
+TEST(four_blades_give_the_textbooks_pattern) {
+    const bloom_job lens = {.blades = 4};
+    for (int i = 1; i < 40; i++) {
+        const double kx = 0.37 * i, ky = 5.1 - 0.23 * i, half_side = M_SQRT1_2;
+        const double expected =
+            pow(2 * sin(kx * half_side) * sin(ky * half_side) / (kx * ky * 0.5), 2) / 2;
+        assert_between((double)bloom_diffraction(&lens, (float)kx, (float)ky) - expected, -1e-5,
+                       1e-5);
+    }
+}
+
+TEST(every_half_comes_back_as_it_was) {
+    for (uint16_t half = 1; half < 0x7c00; half++) {
+        assert_int_equal(demo_half(demo_float_of_half(half)), half);
+        assert_int_equal(demo_half(demo_float_of_half(half | 0x8000U)), half | 0x8000U);
+    }
+}
+
+int main(int argc, char **argv) {
+    simulation_choose(argc, argv, &bloom_solver);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_matches_direct_convolution),
+        cmocka_unit_test(a_lamp_in_one_corner_does_not_reach_the_others),
+        cmocka_unit_test(four_blades_give_the_textbooks_pattern),
+        cmocka_unit_test(every_half_comes_back_as_it_was),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,142 @@
+// The fractal against plain iteration in long double, and its view. With "gpu", on a GPU.
+#include <math.h>
+
+#include "support/simulation.h"
+#include "support/test.h"
+#include "view.h"
+
+enum {
+    WIDTH = 61,
+    HEIGHT = 35,
+    PIXELS = WIDTH * HEIGHT,
+};
+
+static fractal_settings view_of(fractal_set set, double x, double y, double zoom) {
+    return (fractal_settings){{WIDTH, HEIGHT}, set, 3000, 1, x, y, zoom, 0, -0.8, 0.156};
+}
+
+static simulation open_view(const fractal_settings *settings) {
+    return simulation_open(settings, 1, 4 * fractal_pixels(settings), 3 * fractal_pixels(settings));
+}
+
+// Gives the distance to the set in pixels, or 0 inside it, and the count with its fraction.
+static double iterate(long double complex z, long double complex c, bool julia, long double pixel,
+                      double *count) {
+    long double complex rate = julia ? pixel : 0;
+    for (int i = 1; i <= 3000; i++) {
+        rate = 2 * z * rate + (julia ? 0 : pixel);
+        z = z * z + c;
+        if (creall(z) * creall(z) + cimagl(z) * cimagl(z) > 1e4L) {
+            *count = i + 2 - log2(log((double)cabsl(z)));
+            return (double)(cabsl(z) * logl(cabsl(z)) / cabsl(rate));
+        }
+    }
+    return 0;
+}
+
+// The lighting scales red and blue alike, so which is stronger depends on the count alone.
+static void assert_matches_plain_iteration(fractal_settings settings) {
+    simulation run = open_view(&settings);
+    const bool julia = settings.set == FRACTAL_JULIA;
+    const long double pixel = 4.6L * powl(10, (long double)-settings.zoom) / WIDTH;
+    const long double complex i = (long double complex)I,
+                              c = (long double)-0.8 + (long double)0.156 * i;
+    int clear = 0, dark = 0;
+    for (int at = 0; at < PIXELS; at++) {
+        const int right = at % WIDTH - WIDTH / 2, up = at / WIDTH - HEIGHT / 2;
+        const long double complex point =
+            (long double)settings.x + pixel * right + ((long double)settings.y + pixel * up) * i;
+        double count = 0;
+        const double distance = iterate(julia ? point : 0, julia ? c : point, julia, pixel, &count);
+        const double red = (double)run.state[3 * at], blue = (double)run.state[3 * at + 2];
+        const double round = 1.15 * sqrt(count) + 0.75, lead = cos(round) - cos(round + 1.24);
+        if (distance < 1e-4) {
+            assert_between(red + blue, 0, 0.6);
+            dark++;
+        } else if (distance > 0.3 && fabs(lead) > 0.25) {
+            assert_between((red - blue) * lead, 1e-4, 2);
+            clear++;
+        }
+    }
+    assert_between(clear, PIXELS / 10.0, PIXELS);
+    assert_between(dark, 5, PIXELS);
+    simulation_close(&run);
+}
+
+TEST(both_sets_match_plain_iteration) {
+    assert_matches_plain_iteration(view_of(FRACTAL_MANDELBROT, -0.6, 0, 0));
+    assert_matches_plain_iteration(view_of(FRACTAL_JULIA, 0.1, 0, 0));
+    assert_matches_plain_iteration(view_of(FRACTAL_JULIA, 0.3, 0.1, 1.5));
+}
+
+TEST(so_does_a_view_that_is_under_1e_minus_12_wide) {
+    assert_matches_plain_iteration(
+        view_of(FRACTAL_MANDELBROT, -0.74501312771405754, 0.11310598494838764, 13));
+}
+
+// Counting by its black pixels misses only the filaments, which have no area to speak of.
+TEST(the_mandelbrot_sets_area_is_about_1_5066) {
+    fractal_settings settings = view_of(FRACTAL_MANDELBROT, -0.6, 0, 0.2);
+    settings.picture = (demo_extent){400, 400};
+    simulation run = open_view(&settings);
+    int black = 0;
+    for (int at = 0; at < 400 * 400; at++)
+        black += run.state[3 * at] + run.state[3 * at + 1] + run.state[3 * at + 2] == 0;
+    assert_between(black * pow(4.6 * pow(10, -0.2) / 400, 2), 1.49, 1.53);
+    simulation_close(&run);
+}
+
+static long double complex under(const fractal_view *view, demo_point at) {
+    return view->middle + fractal_view_side(view) *
+                              ((long double)at.x + (long double)at.y * (long double complex)I);
+}
+
+TEST(the_point_under_the_cursor_stays_there_through_a_zoom_and_a_drag) {
+    const fractal_settings settings = view_of(FRACTAL_MANDELBROT, -0.6, 0, 0);
+    fractal_view view = fractal_view_from(&settings, 1);
+    const demo_point at = {0.31F, -0.12F}, moved = {-0.2F, 0.05F};
+    const long double complex point = under(&view, at);
+    for (int notch = 0; notch < 90; notch++)
+        fractal_view_touch(&view, (demo_touch){at, .scroll = 1});
+    assert_between((double)fractal_view_side(&view), 1e-13, 1e-12);
+    fractal_view_touch(&view, (demo_touch){at, true});
+    fractal_view_touch(&view, (demo_touch){moved, true});
+    assert_between((double)(cabsl(under(&view, moved) - point) / fractal_view_side(&view)), 0,
+                   1e-4);
+}
+
+TEST(the_tour_waits_for_the_user_and_then_dives_again_and_again) {
+    for (fractal_set set = FRACTAL_MANDELBROT; set <= FRACTAL_JULIA; set++) {
+        fractal_settings settings = view_of(set, 0, 0, 0);
+        settings.speed = 1;
+        fractal_view view = fractal_view_from(&settings, 1);
+        fractal_view_touch(&view, (demo_touch){.scroll = 20});
+        fractal_view_tour(&view, &settings, 5);
+        assert_between(view.zoom, 3, 3);
+        for (int dive = 0; dive < 7; dive++) {
+            for (int step = 0; step < 1000 && (step < 10 || view.zoom < 13); step++)
+                fractal_view_tour(&view, &settings, 0.1);
+            // The boundary is in view, and not some empty place beside it.
+            double count = 0;
+            const long double complex c =
+                (long double)-0.8 + (long double)0.156 * (long double complex)I;
+            const bool julia = set == FRACTAL_JULIA;
+            assert_between(view.zoom, 13, 13);
+            assert_between(iterate(julia ? view.middle : 0, julia ? c : view.middle, julia,
+                                   fractal_view_side(&view), &count),
+                           0, 0.01);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    simulation_choose(argc, argv, &fractal_solver);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_sets_match_plain_iteration),
+        cmocka_unit_test(so_does_a_view_that_is_under_1e_minus_12_wide),
+        cmocka_unit_test(the_mandelbrot_sets_area_is_about_1_5066),
+        cmocka_unit_test(the_point_under_the_cursor_stays_there_through_a_zoom_and_a_drag),
+        cmocka_unit_test(the_tour_waits_for_the_user_and_then_dives_again_and_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,101 @@
+// The mesh against theory. With "gpu", on a GPU.
+#include <stdlib.h>
+
+#include "sums.h"
+#include "support/simulation.h"
+#include "support/test.h"
+
+typedef struct mesh {
+    surface_quad *quads;
+    int count;
+} mesh;
+
+static mesh mesh_of(surface_scene scene, int size, double seconds) {
+    const surface_settings settings = {scene, size, 1};
+    simulation run =
+        simulation_open(&settings, 1, 16 * (size_t)(size * size) * sizeof(surface_quad),
+                        surface_samples(&settings) + SURFACE_SUMS);
+    simulation_run(&run, seconds, 1);
+    assert_in_range(run.frame.bytes, 1, run.room.bytes);
+    const mesh made = {malloc(run.frame.bytes), (int)(run.frame.bytes / sizeof(surface_quad))};
+    assert_true(demo_processor_of(simulation_stream())
+                    ->copy(made.quads, run.frame.data, run.frame.bytes, simulation_stream()));
+    simulation_close(&run);
+    return made;
+}
+
+static uint64_t name_of(surface_vertex vertex) {
+    return (uint64_t)(uint16_t)vertex.x << 32U | (uint64_t)(uint16_t)vertex.y << 16U |
+           (uint16_t)vertex.z;
+}
+
+static int by_bytes(const void *first, const void *second) {
+    return memcmp(first, second, 2 * sizeof(uint64_t));
+}
+
+// Closed, and turned one way throughout: every edge is walked as often backwards as forwards.
+static void assert_closed(mesh made) {
+    const size_t count = 6 * (size_t)made.count;
+    uint64_t(*forwards)[2] = malloc(count * sizeof *forwards),
+    (*backwards)[2] = malloc(count * sizeof *backwards);
+    for (size_t i = 0; i < count; i++) {
+        const surface_vertex *triangle = made.quads[i / 6].corners + i % 6 / 3 * 3;
+        forwards[i][0] = backwards[i][1] = name_of(triangle[i % 3]);
+        forwards[i][1] = backwards[i][0] = name_of(triangle[(i + 1) % 3]);
+    }
+    qsort(forwards, count, sizeof *forwards, by_bytes);
+    qsort(backwards, count, sizeof *backwards, by_bytes);
+    assert_true(memcmp(forwards, backwards, count * sizeof *forwards) == 0);
+    free(forwards);
+    free(backwards);
+}
+
+TEST(a_sphere_is_closed_and_has_the_area_and_volume_of_one) {
+    const double r = SURFACE_SPHERE_RADIUS;
+    for (int size = 47; size < (simulation_is_on_gpu() ? 513 : 130); size += 209) {
+        const mesh sphere = mesh_of(SURFACE_SPHERE, size, 1.3);
+        double sums[SURFACE_SUMS];
+        surface_sum(sphere.quads, sphere.count, sums);
+        const double area = sums[SURFACE_AREA] / (4 * M_PI * r * r),
+                     volume = sums[SURFACE_VOLUME] / (4 * M_PI * r * r * r / 3);
+        print_message("size %d: %.5f of the area, and %.5f of the volume\n", size, area, volume);
+        assert_closed(sphere);
+        assert_between(area, 0.99, 1.01);
+        assert_between(volume, 0.99, 1.01);
+        assert_between(sums[SURFACE_AGREEMENT] / sums[SURFACE_AREA], 0.995, 1.005);
+        free(sphere.quads);
+    }
+}
+
+TEST(the_moving_scenes_stay_closed_and_change_their_count) {
+    for (surface_scene scene = SURFACE_CORAL; scene <= SURFACE_BLOBS; scene++) {
+        int last_count = 0;
+        for (int i = 0; i < 6; i++) {
+            const mesh made = mesh_of(scene, i == 0 ? 16 : 41, 3.7 * i);
+            assert_closed(made);
+            assert_int_not_equal(made.count, last_count);
+            last_count = made.count;
+            free(made.quads);
+        }
+    }
+}
+
+TEST(a_frame_that_is_too_small_is_left_alone_and_told_what_it_needs) {
+    const surface_settings settings = {SURFACE_CORAL, 32, 1};
+    simulation run = simulation_open(&settings, 1, sizeof(surface_quad),
+                                     surface_samples(&settings) + SURFACE_SUMS);
+    const mesh whole = mesh_of(SURFACE_CORAL, 32, 0);
+    assert_int_equal(run.frame.bytes, (size_t)whole.count * sizeof(surface_quad));
+    free(whole.quads);
+    simulation_close(&run);
+}
+
+int main(int argc, char **argv) {
+    simulation_choose(argc, argv, &surface_solver);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sphere_is_closed_and_has_the_area_and_volume_of_one),
+        cmocka_unit_test(the_moving_scenes_stay_closed_and_change_their_count),
+        cmocka_unit_test(a_frame_that_is_too_small_is_left_alone_and_told_what_it_needs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
