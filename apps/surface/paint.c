@@ -47,8 +47,8 @@ static void draw_mesh(const painter *self, const ferry_view *view, const demo_ca
     glBindBuffer(GL_ARRAY_BUFFER, view->buffer);
     glVertexAttribPointer(0, 4, GL_SHORT, GL_TRUE, sizeof(surface_vertex), NULL);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes a place in a buffer as a pointer
-    glVertexAttribPointer(1, 4, GL_BYTE, GL_TRUE, sizeof(surface_vertex),
-                          (void *)offsetof(surface_vertex, normal));
+    const void *normals = (void *)offsetof(surface_vertex, normal);
+    glVertexAttribPointer(1, 4, GL_BYTE, GL_TRUE, sizeof(surface_vertex), normals);
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
     glClear(GL_DEPTH_BUFFER_BIT);

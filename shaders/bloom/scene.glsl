@@ -25,17 +25,19 @@ float distance_to_ball(vec3 from, vec3 ray) {
     return along > 0.0 && miss2 < 1.0 ? along - sqrt(1.0 - miss2) : FAR;
 }
 
-// The lamps that a ray passes before `end`, and the light that they cast at `end`. A lamp is blurred
-// to at least the ray's own width, so it neither flickers nor changes its amount of light.
-void meet_lamps(vec3 from, vec3 ray, float end, vec3 normal, vec2 width, out vec3 seen, out vec3 cast_light) {
+// The lamps that a ray passes before `end`, and the light that they cast at `end`. A lamp is
+// blurred to the ray's own width, so it neither flickers nor changes its amount of light.
+void meet_lamps(vec3 from, vec3 ray, float end, vec3 normal, vec2 width,
+                out vec3 seen, out vec3 cast_light) {
     seen = cast_light = vec3(0);
     vec3 hit = from + end * ray;
     for (int lamp = 0; lamp < LAMPS; lamp++) {
         vec3 at = lamp_at(lamp), colour = lamp_colour(lamp);
         float along = dot(at - from, ray), blur = 0.009 + width.x + width.y * max(along, 0.0);
         vec3 miss = at - from - along * ray;
+        float core = exp(-min(dot(miss, miss) / (blur * blur), 30.0)) / (blur * blur);
         if (along > 0.0 && along < end)
-            seen += colour * 0.55 * exp(-min(dot(miss, miss) / (blur * blur), 30.0)) / (blur * blur);
+            seen += 0.55 * core * colour;
 
         float apart = distance(at, hit);
         vec3 to_lamp = (at - hit) / apart;
@@ -49,13 +51,15 @@ vec3 trace(vec3 ray) {
     vec3 from = eye, light = vec3(0), tint = vec3(1);
     vec2 width = vec2(0, 0.5 / pixels.y); // now, and its growth
     for (int bounce = 0; bounce < 3; bounce++) {
-        float to_ball = distance_to_ball(from, ray), to_floor = ray.y < -1e-3 ? -from.y / ray.y : FAR;
+        float to_ball = distance_to_ball(from, ray);
+        float to_floor = ray.y < -1e-3 ? -from.y / ray.y : FAR;
         float end = min(to_ball, to_floor);
         vec3 hit = from + end * ray, seen, cast_light;
         vec3 normal = to_ball < to_floor ? normalize(hit - BALL) : vec3(0, 1, 0);
         meet_lamps(from, ray, end, normal, width, seen, cast_light);
         float mist = 1.0 - exp(-0.03 * end);
-        light += tint * (seen + mist * (vec3(0.004, 0.007, 0.018) + vec3(0.07, 0.04, 0.07) * exp(-7.0 * abs(ray.y))));
+        vec3 dusk = vec3(0.004, 0.007, 0.018) + vec3(0.07, 0.04, 0.07) * exp(-7.0 * abs(ray.y));
+        light += tint * (seen + mist * dusk);
         if (end >= FAR)
             break;
 
@@ -80,7 +84,8 @@ vec3 trace(vec3 ray) {
 vec4 shade(ivec2 texel, vec2 uv) {
     vec3 light = vec3(0);
     for (int i = 0; i < SAMPLES; i++) {
-        vec2 offset = fract((float(i) + 0.5) / float(SAMPLES) * vec2(1, 3) + vec2(0, 0.5 * float(i / 2))) - 0.5;
+        // Each sample has a column and a row of its own.
+        vec2 offset = (vec2(i, (i * 2 + i / 2) % SAMPLES) + 0.5) / float(SAMPLES) - 0.5;
         vec2 clip = 2.0 * (uv + offset / pixels) - 1.0;
         light += trace(normalize((ray_from_clip * vec4(clip, 0, 1)).xyz));
     }

@@ -1,4 +1,4 @@
-// The finished picture. The blurred light stands in for the billions of stars that are not simulated.
+// The finished picture. The blurred light stands in for all the stars that are not simulated.
 #include "tone.glsl"
 
 uniform sampler2D stars;
@@ -14,9 +14,11 @@ vec3 smoothly(sampler2D small, vec2 uv) {
     vec2 upper = (1.0 + 3.0 * t + 3.0 * t * t - 2.0 * t * t * t) / 6.0;
     vec2 low = (corner + 0.5 - s * s * s / (6.0 - 6.0 * upper)) / size;
     vec2 high = (corner + 1.5 + t * t * t / (6.0 * upper)) / size;
-    return mix(mix(textureLod(small, low, 0.0), textureLod(small, vec2(high.x, low.y), 0.0), upper.x),
-               mix(textureLod(small, vec2(low.x, high.y), 0.0), textureLod(small, high, 0.0), upper.x),
-               upper.y).rgb;
+    vec4 below = mix(textureLod(small, low, 0.0), textureLod(small, vec2(high.x, low.y), 0.0),
+                     upper.x);
+    vec4 above = mix(textureLod(small, vec2(low.x, high.y), 0.0), textureLod(small, high, 0.0),
+                     upper.x);
+    return mix(below, above, upper.y).rgb;
 }
 
 vec4 shade(ivec2 texel, vec2 uv) {

@@ -17,16 +17,19 @@ vec3 room(vec3 ray) {
 
 void main() {
     vec3 outward = normalize(normal), to_eye = normalize(eye - place.xyz);
-    float open = min(1.3 * place.w * place.w, 1.0), facing = max(dot(outward, to_eye), 0.0);
+    float open = min(1.3 * place.w * place.w, 1.0);
+    float facing = max(dot(outward, to_eye), 0.0);
 
     vec3 clay = mix(vec3(0.02, 0.30, 0.36), vec3(0.85, 0.80, 0.70), smoothstep(0.66, 0.88, place.w));
     clay *= 1.0 + 0.25 * cos(5.0 * facing + 2.5 * place.y + vec3(0, 1.5, 3));
     float key = max(0.2 + 0.8 * dot(outward, KEY), 0.0), rim = max(dot(outward, RIM), 0.0);
-    vec3 light = clay * open * (vec3(1.25, 1.1, 0.9) * key + vec3(0.2, 0.45, 0.8) * rim + vec3(0.05, 0.08, 0.12));
+    vec3 lamps = vec3(1.25, 1.1, 0.9) * key + vec3(0.2, 0.45, 0.8) * rim + vec3(0.05, 0.08, 0.12);
+    vec3 light = clay * open * lamps;
 
     float fresnel = 0.05 + 0.6 * pow(1.0 - min(facing, 1.0), 5.0);
     light += fresnel * open * room(reflect(-to_eye, outward));
     float deep = max(1.0 - place.w, 0.0);
-    light += mix(vec3(1.3, 0.10, 0.02), vec3(2.2, 0.55, 0.06), facing * facing * deep) * pow(deep, 4.0) * (0.25 + 0.75 * facing);
+    vec3 ember = mix(vec3(1.3, 0.10, 0.02), vec3(2.2, 0.55, 0.06), facing * facing * deep);
+    light += ember * pow(deep, 4.0) * (0.25 + 0.75 * facing);
     colour = tone_map(light, ivec2(gl_FragCoord.xy));
 }

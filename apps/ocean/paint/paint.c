@@ -92,8 +92,7 @@ static void draw_sky(painter *self) {
         same_view &= are_equal(now->ray_from_clip[column], then->ray_from_clip[column], 4);
     if (same_sky && same_view && now->rough_sky >= then->rough_sky)
         return;
-    for (ocean_image image = same_sky ? OCEAN_BACKDROP : OCEAN_AIR; image <= OCEAN_BACKDROP;
-         image++)
+    for (int image = same_sky ? OCEAN_BACKDROP : OCEAN_AIR; image <= OCEAN_BACKDROP; image++)
         demo_studio_fill(&self->studio, image);
     self->sky_scene = self->scene;
 }
