@@ -9,16 +9,33 @@
 
 #include "demo/compute/element.h"
 
-#define BLOOM_PI 3.14159265F
-
 enum {
-    BLOOM_COLOURS = 3
+    BLOOM_COLOURS = 3,
+    BLOOM_MOST_BLADES = 12,
 };
 
 typedef struct __attribute__((aligned(8))) bloom_complex {
     float re;
     float im;
 } bloom_complex;
+
+// A regular polygon whose corners are 1 from its middle.
+typedef struct bloom_iris {
+    int blades;
+    float half_edge;
+    float apothem;
+    bloom_complex normals[BLOOM_MOST_BLADES];
+} bloom_iris;
+
+DEMO_ELEMENT bloom_iris bloom_iris_of(int blades, double degrees) {
+    bloom_iris iris = {blades, (float)sin(M_PI / blades), (float)cos(M_PI / blades), {{0, 0}}};
+    for (int edge = 0; edge < blades; edge++) {
+        const double angle = 2 * M_PI * (degrees / 360 + (double)edge / blades);
+        iris.normals[edge].re = (float)cos(angle);
+        iris.normals[edge].im = (float)sin(angle);
+    }
+    return iris;
+}
 
 // The arrays are in the processor's memory, with a plane for each colour.
 typedef struct bloom_job {
@@ -29,10 +46,9 @@ typedef struct bloom_job {
     int pitch; // of a spectrum's rows
 
     int reach; // of the pattern, in pixels
-    int blades;
-    float turn;     // of the iris, in radians
+    bloom_iris iris;
     float strength; // the share of the light that is spread
-    int split;      // the first column that shows it
+    int split;      // the first column that is left as it was
 
     float *planes;
     bloom_complex *spectra;
@@ -51,16 +67,14 @@ DEMO_ELEMENT float *bloom_plane_at(const bloom_job *job, int colour, int x, int 
 
 // Far from an opening, light's amplitude is the opening's Fourier transform. By the divergence
 // theorem, a polygon's is a sum over its edges; each edge throws a spike across itself.
-DEMO_ELEMENT float bloom_diffraction(const bloom_job *job, float kx, float ky) {
-    const float half_angle = BLOOM_PI / (float)job->blades;
+DEMO_ELEMENT float bloom_diffraction(const bloom_iris *iris, float kx, float ky) {
     float re = 0, im = 0;
-    for (int edge = 0; edge < job->blades; edge++) {
-        const float angle = job->turn + 2 * half_angle * (float)edge, c = cosf(angle),
-                    s = sinf(angle);
-        const float across = kx * c + ky * s, along = (ky * c - kx * s) * sinf(half_angle);
+    for (int edge = 0; edge < iris->blades; edge++) {
+        const float c = iris->normals[edge].re, s = iris->normals[edge].im;
+        const float across = kx * c + ky * s, along = (ky * c - kx * s) * iris->half_edge;
         const float amplitude = across * (fabsf(along) < 1e-4F ? 1 : sinf(along) / along);
-        re += amplitude * sinf(across * cosf(half_angle));
-        im += amplitude * cosf(across * cosf(half_angle));
+        re += amplitude * sinf(across * iris->apothem);
+        im += amplitude * cosf(across * iris->apothem);
     }
     const float k2 = kx * kx + ky * ky;
     return (re * re + im * im) / (k2 * k2);
@@ -78,7 +92,7 @@ DEMO_ELEMENT float bloom_pattern(const bloom_job *job, int colour, int x, int y)
         const float scale = 1 / (0.62F - 0.08F * (float)colour + 0.012F * (float)i);
         // The first ring is as far out in a small picture as in a large one.
         const float k = scale * 140 / (float)job->reach;
-        sum += bloom_diffraction(job, k * (float)x, k * (float)y);
+        sum += bloom_diffraction(&job->iris, k * (float)x, k * (float)y);
     }
     // A real iris's ragged edges throw more into the distance than a perfect one's.
     return sum * (1 - out) * (1 - out) * sqrtf(sqrtf(out));
@@ -125,7 +139,7 @@ DEMO_ELEMENT void bloom_store(const bloom_job *job, int x, int y) {
     float light[BLOOM_COLOURS];
     for (int colour = 0; colour < BLOOM_COLOURS; colour++)
         light[colour] =
-            x < job->split ? bloom_input(job, colour, x, y) : *bloom_plane_at(job, colour, x, y);
+            x >= job->split ? bloom_input(job, colour, x, y) : *bloom_plane_at(job, colour, x, y);
     job->frame[y * job->width + x] =
-        demo_texel_of(light[0], light[1], light[2], x == job->split && x > 0 ? 1.0F : 0.0F);
+        demo_texel_of(light[0], light[1], light[2], x == job->split ? 1.0F : 0.0F);
 }

@@ -7,14 +7,14 @@
 
 static const demo_param params[] = {
     {"size", DEMO_INTEGER, FIELD(size), "N", "768", 8, 4096,
-     "pixels across the diffraction pattern", DEMO_TUNES},
-    {"blades", DEMO_INTEGER, FIELD(blades), "N", "6", 3, 12,
-     "of the iris; an odd number makes twice as many spikes", DEMO_TUNES},
-    {"turn", DEMO_REAL, FIELD(turn), "DEGREES", "15", 0, 180, "of the iris", DEMO_TUNES},
+     "pixels across the diffraction pattern"},
+    {"blades", DEMO_INTEGER, FIELD(blades), "N", "6", 3, BLOOM_MOST_BLADES,
+     "the iris's blades; an odd number makes twice as many spikes", DEMO_TUNES},
+    {"turn", DEMO_REAL, FIELD(turn), "DEGREES", "15", 0, 180, "the iris's angle", DEMO_TUNES},
     {"strength", DEMO_REAL, FIELD(strength), "X", "0.3", 0, 1,
      "the share of the light that is spread", DEMO_TUNES},
-    {"split", DEMO_REAL, FIELD(split), "X", "0.33", 0, 1,
-     "the share of the picture, on the left, that is shown as GL drew it", DEMO_TUNES},
+    {"split", DEMO_REAL, FIELD(split), "X", "0.25", 0, 1,
+     "the share of the picture, on the right, that is shown as GL drew it", DEMO_TUNES},
     {0},
 };
 
@@ -27,6 +27,7 @@ static demo_layout layout(const void *fields) {
         .channel = {0, FERRY_FORMAT_RGBA16F, size.width, size.height},
         .frame_bytes = bloom_pixels(settings) * sizeof(demo_texel),
         .has_input = true,
+        .is_heavy = settings->size > 1536,
         .painter_bytes_per_pixel = 4,
         .state_floats = BLOOM_COLOURS * bloom_pixels(settings),
         .dump_shape = {BLOOM_COLOURS, (size_t)size.height, (size_t)size.width},

@@ -14,6 +14,7 @@ DEMO_EACH(bloom_store, bloom_job)
 typedef struct bloom {
     const demo_processor *processor;
     const demo_fft *fft;
+    bloom_settings settings;
     bloom_job job;
     void *forward;
     void *inverse;
@@ -45,10 +46,9 @@ static bloom_job job_for(const bloom_settings *settings) {
                        padded(size.height, reach),
                        demo_half_plane_pitch(width),
                        reach,
-                       (int)settings->blades,
-                       (float)(settings->turn * M_PI / 180),
+                       bloom_iris_of((int)settings->blades, settings->turn),
                        (float)settings->strength,
-                       (int)lround(settings->split * size.width)};
+                       (int)lround((1 - settings->split) * size.width)};
 }
 
 static size_t spectra_bytes(const bloom_job *job) {
@@ -61,11 +61,10 @@ static size_t footprint(const void *settings) {
     return 5 * spectra_bytes(&job);
 }
 
-static void release_arrays(bloom *self) {
+static void release_arrays(const bloom *self) {
     self->fft->destroy(self->forward);
     self->fft->destroy(self->inverse);
     self->processor->release(self->job.planes);
-    self->job.planes = self->forward = self->inverse = NULL;
 }
 
 static bool allocate_arrays(bloom *self) {
@@ -87,22 +86,27 @@ static bool allocate_arrays(bloom *self) {
 
 static bool tune(void *solver, const void *settings, ferry_stream stream) {
     bloom *self = solver;
-    const bloom_job old = self->job;
-    bloom_job *job = &self->job;
-    *job = job_for(settings);
-    job->planes = old.planes, job->spectra = old.spectra, job->pattern = old.pattern;
-    if (!self->inverse || job->padded_width != old.padded_width ||
-        job->padded_height != old.padded_height) {
-        if (!self->processor->finish(stream))
+    bloom next = {self->processor, self->fft, *(const bloom_settings *)settings, job_for(settings)};
+    bloom_job *job = &next.job;
+    const bool fits = job->padded_width == self->job.padded_width &&
+                      job->padded_height == self->job.padded_height;
+    const bool same_pattern = fits && job->reach == self->job.reach &&
+                              next.settings.blades == self->settings.blades &&
+                              next.settings.turn == self->settings.turn;
+    if (fits) {
+        job->planes = self->job.planes, job->spectra = self->job.spectra,
+        job->pattern = self->job.pattern;
+        next.forward = self->forward, next.inverse = self->inverse;
+    } else {
+        const bool ready = self->processor->finish(stream) && allocate_arrays(&next);
+        release_arrays(ready ? self : &next);
+        if (!ready)
             return false;
-        release_arrays(self);
-        if (!allocate_arrays(self))
-            return false;
-    } else if (job->blades == old.blades && job->turn == old.turn && job->reach == old.reach) {
-        return true;
     }
-    return each_bloom_draw_pattern(job, job->padded_width, job->padded_height, stream) &&
-           self->fft->run(self->forward, job->planes, job->pattern, stream);
+    *self = next;
+    return same_pattern ||
+           (each_bloom_draw_pattern(job, job->padded_width, job->padded_height, stream) &&
+            self->fft->run(self->forward, job->planes, job->pattern, stream));
 }
 
 static bool step(void *solver, double dt, demo_frame *frame) {

@@ -33,7 +33,7 @@ typedef struct __attribute__((aligned(8))) fractal_complex {
 typedef struct fractal_head_start {
     int count;
     fractal_complex rate; // how far z moves when the pixel moves by one
-    float spread;
+    float spread;         // the square of how far two neighbouring orbits have moved apart
 } fractal_head_start;
 
 typedef struct fractal_job {
@@ -66,8 +66,8 @@ DEMO_ELEMENT float fractal_size2(fractal_complex z) {
     return z.re * z.re + z.im * z.im;
 }
 
-// Further out, where no digits are left to
-// lose, a few plain iterations make the count's fraction accurate.
+// Further out no digits are left to lose, and a few plain iterations make the count's fraction
+// accurate.
 DEMO_ELEMENT fractal_escape fractal_escaped(int count, fractal_complex z, fractal_complex rate,
                                             fractal_complex c, float rate_of_c) {
     for (const int limit = count + 24; fractal_size2(z) < 1e4F && count < limit; count++) {

@@ -3,6 +3,11 @@
 
 #include "demo/demo.h"
 
+enum {
+    FRACTAL_MOST_ITERATIONS = 100000,
+    FRACTAL_BLOCK = 8,
+};
+
 // In the order of --set's choices.
 typedef enum fractal_set {
     FRACTAL_MANDELBROT,
@@ -21,6 +26,12 @@ typedef struct fractal_settings {
 
 static inline size_t fractal_pixels(const fractal_settings *settings) {
     return (size_t)settings->picture.width * (size_t)settings->picture.height;
+}
+
+// The state is each pixel's colour, and then their sums over squares of FRACTAL_BLOCK a side.
+static inline size_t fractal_blocks(const fractal_settings *settings) {
+    return (size_t)((settings->picture.width + FRACTAL_BLOCK - 1) / FRACTAL_BLOCK) *
+           (size_t)((settings->picture.height + FRACTAL_BLOCK - 1) / FRACTAL_BLOCK);
 }
 
 extern const demo_solver fractal_solver;

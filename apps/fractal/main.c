@@ -4,7 +4,7 @@
 #include "demo/display/pass.h"
 #include "view.h"
 
-static const char *unless_julia(const void *settings) {
+static const char *if_mandelbrot(const void *settings) {
     return ((const fractal_settings *)settings)->set == FRACTAL_JULIA
                ? NULL
                : "it belongs to the julia set";
@@ -14,18 +14,19 @@ static const char *unless_julia(const void *settings) {
 
 static const demo_param params[] = {
     {"set", DEMO_CHOICE, FIELD(set), "mandelbrot|julia", "mandelbrot", .help = "which set"},
-    {"size", DEMO_INTEGER, FIELD(iterations), "N", "3000", 16, 100000, "the most iterations"},
-    {"samples", DEMO_INTEGER, FIELD(samples), "N", "2", 1, 16, "in each pixel", DEMO_TUNES},
+    {"size", DEMO_INTEGER, FIELD(iterations), "N", "3000", 16, FRACTAL_MOST_ITERATIONS,
+     "the most iterations", DEMO_TUNES},
+    {"samples", DEMO_INTEGER, FIELD(samples), "N", "2", 1, 16, "samples in each pixel", DEMO_TUNES},
     {"speed", DEMO_REAL, FIELD(speed), "X", "0.35", 0, 3,
-     "of the tour, in powers of ten a second; 0 stays still", DEMO_TUNES},
-    {"x", DEMO_REAL, FIELD(x), "X", "-0.6", -2.5, 2.5, "the middle of the first picture"},
-    {"y", DEMO_REAL, FIELD(y), "Y", "0", -2.5, 2.5, "the same, upwards"},
+     "the tour's speed, in powers of ten a second; 0 stays still", DEMO_TUNES},
+    {"x", DEMO_REAL, FIELD(x), "X", "-0.6", -2.5, 2.5, "the real part of the first view's middle"},
+    {"y", DEMO_REAL, FIELD(y), "Y", "0", -2.5, 2.5, "the imaginary part of that middle"},
     {"zoom", DEMO_REAL, FIELD(zoom), "Z", "0", 0, FRACTAL_DEEPEST,
-     "of the first picture, in powers of ten"},
+     "the first view's zoom, in powers of ten"},
     {"julia-x", DEMO_REAL, FIELD(julia_x), "X", "-0.8", -1, 1, "the real part of c", DEMO_TUNES,
-     unless_julia},
-    {"julia-y", DEMO_REAL, FIELD(julia_y), "Y", "0.156", -1, 1, "its imaginary part", DEMO_TUNES,
-     unless_julia},
+     if_mandelbrot},
+    {"julia-y", DEMO_REAL, FIELD(julia_y), "Y", "0.156", -1, 1, "the imaginary part of c",
+     DEMO_TUNES, if_mandelbrot},
     {0},
 };
 
@@ -39,9 +40,11 @@ static demo_layout layout(const void *fields) {
         .cpu = &fractal_solver,
         .channel = {0, FERRY_FORMAT_RGBA8, size.width, size.height},
         .frame_bytes = fractal_pixels(settings) * sizeof(uint32_t),
-        .state_floats = 3 * fractal_pixels(settings),
+        .state_floats = 3 * (fractal_pixels(settings) + fractal_blocks(settings)),
         .dump_shape = {(size_t)size.height, (size_t)size.width, 3},
-        // A GPU fuses multiplies and adds, which changes the odd pixel on the boundary.
+        // A GPU fuses multiplies and adds, which changes pixels on the boundary, but not a block's
+        // sum.
+        .unverified_floats = 3 * fractal_pixels(settings),
         .tolerance = 1e-2,
         .gauge = "view_width",
     };

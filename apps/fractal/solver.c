@@ -14,15 +14,14 @@ typedef struct fractal {
     const demo_processor *processor;
     fractal_complex *host_orbits;
     fractal_complex *orbits;
+    bool steered;
 } fractal;
 
-static size_t orbit_bytes(const fractal_settings *settings) {
-    return 2 * ((size_t)settings->iterations + 1) * sizeof(fractal_complex);
-}
+static const size_t orbit_bytes = sizeof(fractal_complex) * 2 * (FRACTAL_MOST_ITERATIONS + 1);
 
 // Reading the state takes a frame of its own.
 static size_t footprint(const void *settings) {
-    return 2 * orbit_bytes(settings) + fractal_pixels(settings) * sizeof(uint32_t);
+    return 2 * orbit_bytes + fractal_pixels(settings) * sizeof(uint32_t);
 }
 
 // Gives the orbit's length, which is at least 2.
@@ -39,13 +38,14 @@ static fractal_head_start head_start(const fractal_job *job, const fractal_compl
                                      int length) {
     const float tiny = 2e-5F / hypotf((float)job->width, (float)job->height);
     fractal_head_start start = {0, {job->julia ? job->pixel : 0, 0}, 1};
-    while (start.count + 2 < length) {
-        const fractal_complex half = fractal_times(orbit[start.count], start.rate);
-        const fractal_complex rate = {2 * half.re + (job->julia ? 0 : job->pixel), 2 * half.im};
-        const float size2 = fractal_size2(orbit[start.count + 1]);
-        if (size2 > 4 || fractal_size2(rate) >= tiny * tiny * size2)
+    for (fractal_head_start next = start; next.count + 1 < length; next.count++) {
+        const float size2 = fractal_size2(orbit[next.count]);
+        if (size2 > 4 || fractal_size2(next.rate) > tiny * tiny * size2)
             break;
-        start = (fractal_head_start){start.count + 1, rate, start.spread * 4 * size2};
+        next.spread *= next.count > 0 ? 4 * size2 : 1;
+        start = next;
+        const fractal_complex half = fractal_times(orbit[next.count], next.rate);
+        next.rate = (fractal_complex){2 * half.re + (job->julia ? 0 : job->pixel), 2 * half.im};
     }
     return start;
 }
@@ -92,7 +92,17 @@ static bool step(void *solver, double dt, demo_frame *frame) {
     return draw(solver, frame->data, frame->stream);
 }
 
-// The bytes land at the end of the state, and are widened from the front, which never catches up.
+static void add_up_blocks(const fractal_settings *settings, float *state) {
+    const size_t width = (size_t)settings->picture.width, pixels = fractal_pixels(settings);
+    const size_t across = (width + FRACTAL_BLOCK - 1) / FRACTAL_BLOCK;
+    float *sums = state + 3 * pixels;
+    memset(sums, 0, 3 * fractal_blocks(settings) * sizeof *sums);
+    for (size_t i = 0; i < 3 * pixels; i++)
+        sums[3 * (i / 3 / width / FRACTAL_BLOCK * across + i / 3 % width / FRACTAL_BLOCK) +
+             i % 3] += state[i];
+}
+
+// The bytes land at the end of the colours, and are widened from the front, which never catches up.
 static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const fractal *self = solver;
     const size_t pixels = fractal_pixels(&self->settings);
@@ -107,12 +117,20 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
         for (size_t channel = 0; channel < 3; channel++)
             state[3 * i + channel] = (float)bytes[channel] / 255;
     }
+    if (drawn)
+        add_up_blocks(&self->settings, state);
     return drawn;
 }
 
 static bool tune(void *solver, const void *settings, ferry_stream stream) {
     (void)stream;
-    ((fractal *)solver)->settings = *(const fractal_settings *)settings;
+    fractal *self = solver;
+    const fractal_settings old = self->settings;
+    self->settings = *(const fractal_settings *)settings;
+    // The dive was into a set that is no longer there.
+    if (self->settings.set == FRACTAL_JULIA &&
+        (self->settings.julia_x != old.julia_x || self->settings.julia_y != old.julia_y))
+        self->view.rising = true;
     return true;
 }
 
@@ -126,11 +144,15 @@ static void touch(void *solver, demo_touch mouse) {
     fractal *self = solver;
     if (mouse.reset)
         self->view = fractal_view_from(&self->settings, self->seed);
+    self->steered |= mouse.down || mouse.scroll != 0;
     fractal_view_touch(&self->view, mouse);
 }
 
 static void destroy(void *solver) {
     fractal *self = solver;
+    if (self->steered)
+        demo_say("the last view was --x %.17Lg --y %.17Lg --zoom %.4g", creall(self->view.middle),
+                 cimagl(self->view.middle), fmax(self->view.zoom, 0));
     self->processor->release(self->orbits);
     free(self->host_orbits);
     free(self);
@@ -146,8 +168,8 @@ static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
                       seed,
                       fractal_view_from(settings, seed),
                       processor,
-                      demo_processor_cpu.allocate(orbit_bytes(settings)),
-                      processor->allocate(orbit_bytes(settings))};
+                      demo_processor_cpu.allocate(orbit_bytes),
+                      processor->allocate(orbit_bytes)};
     if (self->host_orbits && self->orbits)
         return self;
     destroy(self);

@@ -15,13 +15,13 @@ static const char *if_three_bodies(const void *settings) {
 static const demo_param params[] = {
     {"scene", DEMO_CHOICE, FIELD(scene), "galaxies|plummer|figure-eight", "galaxies",
      .help = "two spirals colliding, a star cluster, or three bodies on one path"},
-    {"size", DEMO_INTEGER, FIELD(size), "N", "65536", 2, 2097152, "bodies", DEMO_RESTARTS,
-     if_three_bodies},
+    {"size", DEMO_INTEGER, FIELD(size), "N", "65536", 2, 2097152, "the number of bodies",
+     DEMO_RESTARTS, if_three_bodies},
     {"softening", DEMO_REAL, FIELD(softening), "L", "0.05", 0, 1,
      "the radius within which a pull stops growing; 0 in the figure eight", DEMO_TUNES},
     {"kernel", DEMO_CHOICE, FIELD(kernel), "pairs|plain", "pairs",
      .help = "on a GPU, pairs is faster, and plain repeats to the bit", DEMO_TUNES},
-    {"brightness", DEMO_REAL, FIELD(brightness), "X", "1", 0.1, 10, "of the picture",
+    {"brightness", DEMO_REAL, FIELD(brightness), "X", "1", 0.1, 10, "the picture's brightness",
      DEMO_REPAINTS},
     {0},
 };

@@ -9,7 +9,8 @@ static const demo_param params[] = {
     {"scene", DEMO_CHOICE, FIELD(scene), "coral|blobs|sphere", "coral",
      .help = "melting balls carved into a lattice, the balls alone, or one of them", DEMO_TUNES},
     {"size", DEMO_INTEGER, FIELD(size), "N", "256", 8, 512, "samples along a side of the box"},
-    {"speed", DEMO_REAL, FIELD(speed), "X", "1", 0, 4, "of the field's motion", DEMO_TUNES},
+    {"speed", DEMO_REAL, FIELD(speed), "X", "1", 0, 4, "the speed of the field's motion",
+     DEMO_TUNES},
     {0},
 };
 

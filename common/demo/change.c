@@ -111,7 +111,7 @@ static bool tune_painter(demo_run *run) {
     return !painter->tune || painter->tune(run->painter, run->settings);
 }
 
-static bool tune(demo_run *run, const demo_param *param, double value) {
+static bool tune_to(demo_run *run, const demo_param *param, double value) {
     demo_settings_put(run, param, value);
     if (param->effect == DEMO_TUNES)
         run->gauge_due = 0;
@@ -121,8 +121,13 @@ static bool tune(demo_run *run, const demo_param *param, double value) {
 }
 
 bool demo_run_change_param(demo_run *run, const demo_param *param, double value) {
-    if (param->effect == DEMO_REPAINTS || (param->effect == DEMO_TUNES && run->solver->tune))
-        return tune(run, param, value);
+    if (param->effect == DEMO_REPAINTS || (param->effect == DEMO_TUNES && run->solver->tune)) {
+        const double old = demo_param_get(param, run->settings);
+        if (tune_to(run, param, value))
+            return true;
+        tune_to(run, param, old);
+        return false;
+    }
     demo_run next;
     if (!begin_change(run, &next))
         return false;

@@ -1,6 +1,5 @@
 // Changing a run between two frames. What a change needs is made before what it replaces is freed,
-// so one that fails says why, and leaves the run as it was. Tuning makes nothing, and is done in
-// place.
+// so one that fails says why, and leaves the run as it was.
 #pragma once
 
 #include "demo/run.h"

@@ -56,7 +56,7 @@ typedef struct demo_solver {
 
     // The rest are optional.
 
-    // Takes up new settings, and carries on. Without this the solver restarts.
+    // Takes up new settings and carries on, or fails and keeps the old. Without this it restarts.
     bool (*tune)(void *solver, const void *settings, ferry_stream stream);
     // Gives the number that the layout's `gauge` names. It may be as slow as a step.
     bool (*measure)(void *solver, double *value, ferry_stream stream);
@@ -82,6 +82,7 @@ typedef struct demo_layout {
     size_t state_floats;              // all that `read` gives and --verify compares
     size_t dump_shape[DEMO_MAX_RANK]; // its leading part, for --dump; a 0 ends the shape
 
+    size_t unverified_floats; // a leading part that --verify passes over
     double tolerance;         // for --verify; 0 takes the shell's
     double rounding_per_step; // what it allows where each step builds on the last
 

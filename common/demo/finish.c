@@ -60,7 +60,7 @@ bool demo_run_finish(demo_run *run) {
     if (options->dump || options->verify)
         succeeded &= dump_and_verify(run, &verify_error);
     if (options->report)
-        succeeded &=
-            (run->frames == 0 || demo_run_measure(run)) && demo_report_save(run, verify_error);
+        succeeded &= ((run->frames == 0 && run->layout.is_heavy) || demo_run_measure(run)) &&
+                     demo_report_save(run, verify_error);
     return succeeded;
 }

@@ -69,10 +69,13 @@ static bool take_frame(demo_run *run, demo_panel *panel, trial *trial_run, doubl
     return true;
 }
 
-// Where a frame is made from nothing but the time, the mouse may still change it.
-static bool show_paused(demo_run *run) {
-    return (!run->solver->skip || demo_run_resubmit(run, NULL)) && demo_run_paint(run, true) &&
-           demo_run_present(run, true);
+// Where a frame is made from nothing but the time and the view, the mouse may still change it.
+static bool show_paused(demo_run *run, const demo_input *input) {
+    const bool steered = input->dragging || input->scroll != 0 || input->keys.reset_camera ||
+                         input->drag_right != 0 || input->drag_down != 0;
+    const bool shows_view = run->solver->skip && (run->solver->touch || run->input);
+    return (!(steered && shows_view) || demo_run_resubmit(run, NULL)) &&
+           demo_run_paint(run, true) && demo_run_present(run, true);
 }
 
 static bool obey(demo_run *run, const demo_input *input, demo_extent pixels) {
@@ -134,7 +137,7 @@ static bool loop(demo_run *run, demo_panel *panel) {
         const double dt = next_dt(run, &clock);
         if (demo_extent_is_empty(pixels))
             continue;
-        if (!(clock.paused ? show_paused(run) : take_frame(run, panel, &clock.trial, dt)))
+        if (!(clock.paused ? show_paused(run, &input) : take_frame(run, panel, &clock.trial, dt)))
             return false;
     }
     return true;

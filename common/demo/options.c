@@ -158,7 +158,7 @@ void demo_options_print_help(const demo *self) {
     demo_params_print_help(self->params);
     printf("\nFlags that every demo has:\n");
     demo_params_print_help(shell_params);
-    printf("\nIn the window: drag to orbit or to stir, scroll to zoom, R resets the camera,\n"
+    printf("\nIn the window: drag to orbit, move or stir, scroll to zoom, R resets the camera,\n"
            "Space pauses, S saves a picture, H hides the panel, 1 to 5 choose a route, and\n"
            "Esc or Q quits.\n"
            "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n");

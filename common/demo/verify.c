@@ -51,8 +51,9 @@ bool demo_verify(const demo_run *run, const float *state, double *error) {
 
     const bool replayed =
         simulation && replay(run, simulation, (demo_frame){frame, NULL, bytes, input}, reference);
+    const size_t first = run->layout.unverified_floats;
     if (replayed)
-        *error = demo_relative_error(state, reference, count);
+        *error = demo_relative_error(state + first, reference + first, count - first);
 
     if (simulation)
         cpu->destroy(simulation);

@@ -20,7 +20,8 @@ void main() {
     float open = min(1.3 * place.w * place.w, 1.0);
     float facing = max(dot(outward, to_eye), 0.0);
 
-    vec3 clay = mix(vec3(0.02, 0.30, 0.36), vec3(0.85, 0.80, 0.70), smoothstep(0.66, 0.88, place.w));
+    vec3 clay = mix(vec3(0.02, 0.30, 0.36), vec3(0.85, 0.80, 0.70),
+                    smoothstep(0.66, 0.88, place.w));
     clay *= 1.0 + 0.25 * cos(5.0 * facing + 2.5 * place.y + vec3(0, 1.5, 3));
     float key = max(0.2 + 0.8 * dot(outward, KEY), 0.0), rim = max(dot(outward, RIM), 0.0);
     vec3 lamps = vec3(1.25, 1.1, 0.9) * key + vec3(0.2, 0.45, 0.8) * rim + vec3(0.05, 0.08, 0.12);

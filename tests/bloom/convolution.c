@@ -24,8 +24,7 @@ static void convolve_directly(const bloom_settings *settings, const demo_texel *
                               float *result) {
     const int width = settings->picture.width, height = settings->picture.height;
     const bloom_job lens = {.reach = (int)settings->size / 2,
-                            (int)settings->blades,
-                            (float)(settings->turn * M_PI / 180)};
+                            bloom_iris_of((int)settings->blades, settings->turn)};
     const int side = 2 * lens.reach + 1;
     double *pattern = malloc((size_t)(side * side) * sizeof *pattern), total = 0;
     for (int i = 0; i < side * side; i++)
@@ -83,7 +82,7 @@ TEST(a_lamp_in_one_corner_does_not_reach_the_others) {
 
 // A square opening's pattern is the product of two sinc^2, whatever the sum over its edges does.
 TEST(four_blades_give_the_textbooks_pattern) {
-    const bloom_job lens = {.blades = 4};
+    const bloom_iris lens = bloom_iris_of(4, 0);
     for (int i = 1; i < 40; i++) {
         const double kx = 0.37 * i, ky = 5.1 - 0.23 * i, half_side = M_SQRT1_2;
         const double expected =

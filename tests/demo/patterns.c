@@ -47,14 +47,14 @@ TEST(the_fractal_zooms_at_the_cursor_even_while_paused_and_r_resets_it) {
     assert_true(isinf(psnr("ferry-fractal-001.png", "ferry-fractal-003.png")));
 }
 
-TEST(the_blooms_left_is_what_gl_drew_and_its_right_is_not) {
+TEST(the_blooms_right_is_what_gl_drew_and_its_left_is_not) {
     run_ok("f='ferry-bloom --headless --size 96 --window 160x90 --frames 1'; $f --split 0.5 "
            "--screenshot a.png &&"
            "$f --strength 0 --split 0.5 --screenshot off.png");
     const picture on = read_png("a.png"), off = read_png("off.png");
     double change[2] = {0, 0};
     for (int i = 0; i < 3 * 160 * 90; i++)
-        change[i / 3 % 160 >= 80] += fabs((double)on.rgb[i] - off.rgb[i]) / (3 * 80 * 90);
+        change[i / 3 % 160 < 80] += fabs((double)on.rgb[i] - off.rgb[i]) / (3 * 80 * 90);
     assert_between(change[0], 0, 0);
     assert_between(change[1], 3, 150);
 }
@@ -77,14 +77,23 @@ TEST(the_mesh_outgrows_its_channel_and_only_its_own_bytes_travel) {
     }
 }
 
+// The blobs fit in the channel that it starts with, and the coral does not.
+TEST(it_can_do_that_in_mid_run) {
+    run_ok("f='ferry-surface --route cpu --quality low --dt 0 --window 480x480'; $f --scene blobs "
+           "--screenshot a.png &" DRIVE_WINDOW "click 100 358; click 100 380;" QUIT
+           "&& $f --frames 0 --screenshot b.png");
+    assert_true(isinf(psnr("a.png", "b.png")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(each_draws_the_same_on_plain_gl_and_with_its_unseen_frames_skipped),
         IN_FOLDER(after_any_resizes_the_picture_is_that_of_a_run_at_the_last_size),
         IN_FOLDER(the_fractal_zooms_at_the_cursor_even_while_paused_and_r_resets_it),
-        IN_FOLDER(the_blooms_left_is_what_gl_drew_and_its_right_is_not),
+        IN_FOLDER(the_blooms_right_is_what_gl_drew_and_its_left_is_not),
         IN_FOLDER(with_no_gl_the_bloom_has_a_picture_of_its_own),
         IN_FOLDER(the_mesh_outgrows_its_channel_and_only_its_own_bytes_travel),
+        IN_FOLDER(it_can_do_that_in_mid_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

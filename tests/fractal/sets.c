@@ -16,7 +16,8 @@ static fractal_settings view_of(fractal_set set, double x, double y, double zoom
 }
 
 static simulation open_view(const fractal_settings *settings) {
-    return simulation_open(settings, 1, 4 * fractal_pixels(settings), 3 * fractal_pixels(settings));
+    return simulation_open(settings, 1, 4 * fractal_pixels(settings),
+                           3 * (fractal_pixels(settings) + fractal_blocks(settings)));
 }
 
 // Gives the distance to the set in pixels, or 0 inside it, and the count with its fraction.
@@ -65,7 +66,8 @@ static void assert_matches_plain_iteration(fractal_settings settings) {
 
 TEST(both_sets_match_plain_iteration) {
     assert_matches_plain_iteration(view_of(FRACTAL_MANDELBROT, -0.6, 0, 0));
-    assert_matches_plain_iteration(view_of(FRACTAL_JULIA, 0.1, 0, 0));
+    assert_matches_plain_iteration(view_of(FRACTAL_JULIA, 0, 0, 0));
+    assert_matches_plain_iteration(view_of(FRACTAL_JULIA, 1e-9, 0, 0));
     assert_matches_plain_iteration(view_of(FRACTAL_JULIA, 0.3, 0.1, 1.5));
 }
 

@@ -1,5 +1,6 @@
 #include "demo/panel/panel.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,8 +85,8 @@ static void show_settings(demo_panel *panel) {
 
 static void show_gauge(const demo_run *run) {
     char line[128];
-    snprintf(line, sizeof line, run->gauge >= 1 ? "%s: %.0f" : "%s: %+.2e", run->layout.gauge,
-             run->gauge);
+    snprintf(line, sizeof line, run->gauge == floor(run->gauge) ? "%s: %.0f" : "%s: %.3g",
+             run->layout.gauge, run->gauge);
     for (char *gap = strchr(line, '_'); gap; gap = strchr(gap, '_'))
         *gap = ' ';
     ui_text(UI_WHITE, line);

@@ -65,17 +65,12 @@ float scale_for(GLFWwindow *window) {
 // These versions look at the keys once a frame, and would miss one that is tapped between two.
 std::bitset<GLFW_KEY_LAST + 1> tapped, held;
 
-void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
-    ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+void note_key(int key, int action) {
     if (key == GLFW_KEY_UNKNOWN)
         return;
     held[size_t(key)] = action != GLFW_RELEASE;
     if (action == GLFW_PRESS)
         tapped.set(size_t(key));
-}
-
-void catch_taps(GLFWwindow *window) {
-    glfwSetKeyCallback(window, on_key);
 }
 
 void replay_taps() {
@@ -89,13 +84,33 @@ bool is_escape_pressed() {
     return ImGui::IsKeyPressed(GLFW_KEY_ESCAPE);
 }
 #else
-void catch_taps(GLFWwindow *) {}
+void note_key(int /*key*/, int /*action*/) {}
 void replay_taps() {}
 
 bool is_escape_pressed() {
     return ImGui::IsKeyPressed(ImGuiKey_Escape);
 }
 #endif
+
+// Later versions take one key a frame, and the mouse waits its turn behind them. So the shell's own
+// keys go straight to the shell.
+GLFWkeyfun shells_on_key;
+
+void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
+    const bool is_for_shell =
+        key < GLFW_KEY_ESCAPE && action != GLFW_RELEASE && !ImGui::GetIO().WantTextInput;
+    if (is_for_shell) {
+        shells_on_key(window, key, scancode, action, modifiers);
+    } else {
+        ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+        note_key(key, action);
+    }
+}
+
+void on_character(GLFWwindow *window, unsigned character) {
+    if (ImGui::GetIO().WantTextInput)
+        ImGui_ImplGlfw_CharCallback(window, character);
+}
 
 // Makes the widget faint for as long as it lives.
 struct dimmed {
@@ -132,8 +147,11 @@ bool ui_open(GLFWwindow *window) {
         ImGui::DestroyContext();
         return false;
     }
+    shells_on_key = glfwSetKeyCallback(window, nullptr);
+    glfwSetKeyCallback(window, shells_on_key);
     ImGui_ImplGlfw_InitForOpenGL(window, true);
-    catch_taps(window);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetCharCallback(window, on_character);
     return true;
 }
 
