@@ -2,6 +2,8 @@
 // no hidden water is shaded, and all the heavy work can run as compute shaders.
 #include "paint/paint.h"
 
+#include <cglm/cglm.h>
+
 #include "paint/images.h"
 #include "paint/scene.h"
 #include "sea.h"
@@ -73,23 +75,16 @@ static bool set_scene(painter *self, const demo_camera *camera) {
     return true;
 }
 
-static bool are_equal(const float *first, const float *second, int count) {
-    for (int i = 0; i < count; i++)
-        if (first[i] != second[i])
-            return false;
-    return true;
-}
-
 // Clouds cost far more than all the rest, so they stand still, and are drawn only when they must
 // be.
 static void draw_sky(painter *self) {
-    const ocean_scene *now = &self->scene, *then = &self->sky_scene;
-    const bool same_sky = are_equal(now->sun, then->sun, 3) &&
+    ocean_scene *now = &self->scene, *then = &self->sky_scene;
+    const bool same_sky = glm_vec3_eqv(now->sun, then->sun) &&
                           now->cloud_cover == then->cloud_cover &&
                           now->visibility == then->visibility;
     bool same_view = true;
     for (int column = 0; column < 4; column++)
-        same_view &= are_equal(now->ray_from_clip[column], then->ray_from_clip[column], 4);
+        same_view &= glm_vec4_eqv(now->ray_from_clip[column], then->ray_from_clip[column]);
     if (same_sky && same_view && now->rough_sky >= then->rough_sky)
         return;
     for (int image = same_sky ? OCEAN_BACKDROP : OCEAN_AIR; image <= OCEAN_BACKDROP; image++)
