@@ -11,9 +11,7 @@ TEST(each_draws_the_same_on_plain_gl_and_with_its_unseen_frames_skipped) {
     for (size_t i = 0; i < COUNT(demos); i++) {
         run_ok("f='%s --headless --window 97x55 --dt 0.5'; $f --frames 0 --screenshot start.png &&"
                "$f --frames 4 --screenshot a.png && $f --frames 4 --screenshot all.png --report "
-               "r.json &&"
-               "MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader $f "
-               "--frames 4 --screenshot b.png",
+               "r.json &&" ON_PLAIN_GL "$f --frames 4 --screenshot b.png",
                demos[i]);
         assert_between(psnr("start.png", "a.png"), 5, 30);
         assert_true(isinf(psnr("a.png", "all.png")));

@@ -11,8 +11,7 @@ TEST(every_scene_moves_and_repeats_on_any_gl) {
                                         "--preset classic"};
     for (size_t i = 0; i < COUNT(cases); i++) {
         run_ok("f='" SMALL "%s'; $f --frames 0 --screenshot start.png && $f --frames 9 "
-               "--screenshot a.png --dump a.npy &&"
-               "MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader "
+               "--screenshot a.png --dump a.npy &&" ON_PLAIN_GL
                "$f --frames 9 --screenshot b.png --dump b.npy && cmp a.npy b.npy",
                cases[i]);
         assert_between(psnr("start.png", "a.png"), 5, 25);

@@ -12,9 +12,8 @@ static int green_at(const char *path, int x, int y) {
 }
 
 TEST(two_galaxies_glow_in_the_dark_on_any_gl) {
-    run_ok(SMALL "--frames 0 --screenshot a.png &&"
-                 "MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader " //
-           SMALL "--frames 0 --screenshot b.png");
+    run_ok(SMALL "--frames 0 --screenshot a.png &&" ON_PLAIN_GL SMALL
+                 "--frames 0 --screenshot b.png");
     assert_between(green_at("a.png", 37, 49), 150, 255);
     assert_between(green_at("a.png", 120, 42), 150, 255);
     assert_between(green_at("a.png", 80, 3), 0, 40);

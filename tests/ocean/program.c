@@ -58,9 +58,7 @@ TEST(a_run_repeats_exactly_and_time_and_seed_change_it) {
 TEST(compute_shaders_and_plain_gl_3_3_draw_the_same) {
     static const char run[] =
         "ferry-ocean --headless --preset storm --size 128 --window 321x181 --frames 1";
-    run_ok("%s --screenshot a.png && MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 "
-           "MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader %s --screenshot b.png",
-           run, run);
+    run_ok("%s --screenshot a.png && " ON_PLAIN_GL "%s --screenshot b.png", run, run);
     print_message("PSNR %.1f dB\n", psnr("a.png", "b.png"));
     assert_between(psnr("a.png", "b.png"), 45, 99);
 }

@@ -14,6 +14,11 @@ int leave_folder(void **state);
 void run_expecting(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 #define run_ok(...) run_expecting(0, __VA_ARGS__)
 
+// Goes before a command, to have Mesa give it GL 3.3 with no compute shaders.
+#define ON_PLAIN_GL                                                                                \
+    "MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 "                                 \
+    "MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader "
+
 // What the last command wrote to standard output and to standard error.
 const char *printed(void);
 const char *said(void);
