@@ -37,8 +37,7 @@ static ferry_status link_prepare(bench_trip *trip) {
     return await_stream(trip);
 }
 
-// Lines that the CPU has cached slow the next copy, so all but the last check are of the start
-// only.
+// Lines that the CPU has cached slow the next copy, so only the last check reads the whole frame.
 static ferry_status link_check(bench_trip *trip, bool whole, bool *intact) {
     *intact = bench_holds_frame(trip->host, whole ? trip->bytes : sizeof(uint32_t), trip->sent);
     return FERRY_OK;
@@ -81,10 +80,6 @@ static ferry_status naive_finish(bench_trip *trip) {
     return FERRY_OK;
 }
 
-static ferry_status naive_check(bench_trip *trip, bool whole, bool *intact) {
-    return bench_reader_check(&trip->reader, whole, intact);
-}
-
 static void naive_destroy(bench_trip *trip) {
     ferry_cuda_succeeded(cudaStreamSynchronize(stream_of(trip)));
     if (trip->device)
@@ -94,5 +89,5 @@ static void naive_destroy(bench_trip *trip) {
     bench_reader_destroy(&trip->reader);
 }
 
-const bench_carrier bench_naive = {naive_create, NULL,        naive_carry,
-                                   naive_finish, naive_check, naive_destroy};
+const bench_carrier bench_naive = {naive_create,       NULL,         naive_carry, naive_finish,
+                                   bench_check_reader, naive_destroy};

@@ -44,7 +44,7 @@ static ferry_status finish(bench_trip *trip) {
     return FERRY_OK;
 }
 
-static ferry_status check(bench_trip *trip, bool whole, bool *intact) {
+ferry_status bench_check_reader(bench_trip *trip, bool whole, bool *intact) {
     return bench_reader_check(&trip->reader, whole, intact);
 }
 
@@ -53,4 +53,4 @@ static void destroy(bench_trip *trip) {
     bench_reader_destroy(&trip->reader);
 }
 
-const bench_carrier bench_by_channel = {create, NULL, carry, finish, check, destroy};
+const bench_carrier bench_by_channel = {create, NULL, carry, finish, bench_check_reader, destroy};

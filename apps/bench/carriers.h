@@ -34,6 +34,9 @@ typedef struct bench_carrier {
     void (*destroy)(bench_trip *trip);
 } bench_carrier;
 
+// The `check` of every carrier whose frames GL reads.
+ferry_status bench_check_reader(bench_trip *trip, bool whole, bool *intact);
+
 extern const bench_carrier bench_by_channel;
 
 // These exist only in a CUDA build.

@@ -5,6 +5,7 @@
 
 #include "bench/measure.h"
 #include "demo/demo.h"
+#include "ferry/plan.h"
 
 #if FERRY_WITH_CUDA
 #define BASELINE(carrier) (&(carrier))
@@ -67,8 +68,8 @@ static ferry *open_for(const bench_survey *survey, const computer *chosen, const
                              on_cpu ? "auto" : chosen->ordinal, .accept_cpu = on_cpu};
     ferry *link = NULL;
     if (ferry_open(&desc, &link) != FERRY_OK) {
-        // The sentence after the cause tells a program's user which route to ask for instead.
-        const char *error = ferry_last_error(), *advice = strstr(error, ". Ask for");
+        // Every route gets its turn here, so advice to take another is left out.
+        const char *error = ferry_last_error(), *advice = strstr(error, FERRY_OTHER_ROUTE);
         FERRY_SET(row->unavailable, "%.*s",
                   (int)(advice ? (size_t)(advice - error) : strlen(error)), error);
     }

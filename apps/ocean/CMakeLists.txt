@@ -1,5 +1,5 @@
 # The steps stand alone, so that tests can link them too.
-add_library(ocean_steps STATIC sea.c step_cpu.c classic/step_cpu.c)
+add_library(ocean_steps STATIC sea.c solver.c classic/step_cpu.c)
 target_include_directories(ocean_steps PUBLIC .)
 target_link_libraries(ocean_steps PUBLIC ferry_demo_fftw)
 
@@ -12,7 +12,6 @@ ferry_embed_shaders(ferry-ocean ocean
     water/view.glsl ../shrink.glsl develop.glsl)
 
 if(FERRY_WITH_CUDA)
-    target_sources(ocean_steps PRIVATE
-        step_cuda.c kernels.cu classic/step_cuda.c classic/kernels.cu)
+    target_sources(ocean_steps PRIVATE kernels.cu classic/step_cuda.c classic/kernels.cu)
     ferry_find_cufft_at_run_time(ferry-ocean)
 endif()

@@ -1,7 +1,8 @@
 // ferry-ocean: a wind-driven sea, summed from its waves by FFTs.
 //
 //     spectrum.h   how high each wave is     surface.h   what is sent to be drawn
-//     cascades.h   the FFTs' input           paint/      the drawing
+//     cascades.h   the FFTs' input           solver.c    the step
+//     classic/     the one-patch preset      paint/      the drawing
 #include "classic/classic.h"
 #include "paint/paint.h"
 #include "sea.h"
@@ -90,8 +91,8 @@ static demo_layout layout(const void *fields) {
     const ocean_settings *settings = fields;
     const int size = (int)settings->size;
     demo_layout sea = {
-        .cuda = DEMO_IF_CUDA(&ocean_solver_cuda),
-        .cpu = &ocean_solver_cpu,
+        .cuda = DEMO_IF_CUDA(&ocean_solver),
+        .cpu = &ocean_solver,
         .channel = {0, FERRY_FORMAT_RGBA16F, size, size, OCEAN_LAYERS},
         .frame_bytes = ocean_frame_bytes(settings),
         .painter_bytes = ocean_painter_bytes(settings),

@@ -1,4 +1,4 @@
-// The sea that the settings describe, and its two steps.
+// The sea that the settings describe, and its step.
 #pragma once
 
 #include "settings.h"
@@ -23,5 +23,4 @@ static inline size_t ocean_frame_bytes(const ocean_settings *settings) {
     return OCEAN_LAYERS * ocean_plane_points(settings) * sizeof(demo_texel);
 }
 
-extern const demo_solver ocean_solver_cuda;
-extern const demo_solver ocean_solver_cpu;
+extern const demo_solver ocean_solver;

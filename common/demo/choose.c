@@ -136,29 +136,16 @@ bool demo_run_reopen(demo_run *run, const char *route) {
     return true;
 }
 
-typedef struct inquiry {
-    demo_run *run;
-    bool possible;
-} inquiry;
-
-// Ferry asks this once it has a plan, and before it opens a GPU. Stopping it there keeps a route
-// that nobody has asked for from being tried on a driver that it might upset.
-static const char *stop_at_plan(void *user) {
-    inquiry *asked = user;
-    const char *obstacle = gpu_obstacle(asked->run);
-    asked->possible = obstacle == NULL;
-    return obstacle ? obstacle : "this was only an inquiry";
-}
-
+// A dry run keeps a route that nobody has asked for from being tried on a driver that it might
+// upset.
 const char *demo_run_route_obstacle(demo_run *run, const char *route) {
     // Asking for the CPU is also the way round a driver that hangs, so CUDA is left alone.
-    if (strcmp(route, "cpu") == 0 || demo_run_names_route(run, "cpu"))
+    if (demo_run_names_route(run, "cpu"))
         return NULL;
-    inquiry asked = {run, false};
     ferry_desc desc = needs_to_draw(run);
-    desc.gpu_obstacle = stop_at_plan;
-    desc.user = &asked;
-    ferry *never = NULL;
-    open_route(run, desc, route, &never);
-    return asked.possible ? NULL : ferry_last_error();
+    desc.dry_run = true;
+    ferry *plan = NULL;
+    const ferry_status status = open_route(run, desc, route, &plan);
+    ferry_close(plan);
+    return status == FERRY_OK ? NULL : ferry_last_error();
 }

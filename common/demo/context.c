@@ -31,7 +31,7 @@ static bool try_device(demo_run *run, const char *device, forecast *result) {
         return false;
     const ferry_info *info = ferry_get_info(trial);
     result->device = info->device;
-    snprintf(result->uuid, sizeof result->uuid, "%s", info->uuid ? info->uuid : "");
+    snprintf(result->uuid, sizeof result->uuid, "%s", info->compute_uuid ? info->compute_uuid : "");
     ferry_close(trial);
     return true;
 }
@@ -87,7 +87,8 @@ typedef struct window_gl {
 
 // The cpu route leaves CUDA alone.
 static bool identify_window(demo_run *run, window_gl *gl) {
-    const ferry_desc desc = {demo_window_get_proc_address, "cpu", "auto", .accept_cpu = true};
+    const ferry_desc desc = {demo_window_get_proc_address, "cpu", "auto", .accept_cpu = true,
+                             .dry_run = true};
     ferry *trial = NULL;
     if (!demo_ferry_succeeded(ferry_open(&desc, &trial)))
         return false;

@@ -28,8 +28,7 @@ static bool make_drawing(demo_run *run) {
     return run->painter && demo_gl_check("preparing to draw");
 }
 
-static bool make_undrawn_frame(demo_run *run) {
-    const size_t bytes = run->layout.frame_bytes;
+bool demo_run_make_undrawn_frame(demo_run *run, size_t bytes) {
     run->undrawn = (demo_frame){demo_run_processor(run)->allocate(bytes), .bytes = bytes};
     return run->undrawn.data != NULL;
 }
@@ -47,7 +46,8 @@ static bool prime(demo_run *run) {
 bool demo_run_make_parts(demo_run *run) {
     const ferry_info *info = run->info;
     run->solver = info->on_device ? run->layout.cuda : run->layout.cpu;
-    if (!(info->display ? make_drawing(run) : make_undrawn_frame(run)))
+    if (!(info->display ? make_drawing(run)
+                        : demo_run_make_undrawn_frame(run, run->layout.frame_bytes)))
         return false;
     if (!run->simulation) {
         run->simulation =

@@ -41,8 +41,7 @@ static bool make_room(demo_run *run, size_t needed) {
     if (!processor->finish(run->info->stream))
         return false;
     processor->release(run->undrawn.data);
-    run->undrawn = (demo_frame){processor->allocate(bytes), .bytes = bytes};
-    return run->undrawn.data != NULL;
+    return demo_run_make_undrawn_frame(run, bytes);
 }
 
 static bool take_timed_steps(demo_run *run, double dt, int steps, demo_frame room) {

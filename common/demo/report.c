@@ -35,6 +35,7 @@ static bool fill(cJSON *report, const demo_run *run, double verify_error) {
            add_text(report, "version", FERRY_VERSION) && add_text(report, "route", info->route) &&
            add_text(report, "staging", info->staging) && add_text(report, "why", info->why) &&
            add_text(report, "draw", who_drew(run)) && add_text(report, "compute", info->compute) &&
+           add_text(report, "compute_uuid", info->compute_uuid) &&
            add_text(report, "display", run->window ? run->window_renderer : info->display) &&
            add_text(report, "renderer", info->display) &&
            add_number(report, "frames", (double)run->frames) &&

@@ -112,6 +112,9 @@ void demo_run_destroy(demo_run *run);
 bool demo_run_make_parts(demo_run *run);
 void demo_run_free_parts(demo_run *run, const demo_run *kept);
 
+// Allocates `undrawn`, for a run that has no channel.
+bool demo_run_make_undrawn_frame(demo_run *run, size_t bytes);
+
 // ---- loop.c, interactive.c and finish.c ---------------------------------------------------------
 
 typedef enum demo_stage {

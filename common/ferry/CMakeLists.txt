@@ -17,7 +17,7 @@ set_target_properties(ferry PROPERTIES POSITION_INDEPENDENT_CODE ON)
 if(FERRY_WITH_CUDA)
     target_sources(ferry_core PRIVATE
         cuda_status.c gpu.c machine/gpus.c routes/direct.c routes/exported.c routes/imported.c
-        routes/peer.c routes/registered.c routes/staged.c)
+        routes/marks.c routes/peer.c routes/registered.c routes/staged.c)
     target_include_directories(ferry_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
     target_sources(ferry PRIVATE pattern.cu)
     # The static runtime loads the driver when first called, so a program starts without one.

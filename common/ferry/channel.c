@@ -47,6 +47,9 @@ ferry_status ferry_channel_create_sized(ferry *owner, const ferry_channel_desc *
         *created = NULL;
     if (!owner || !created)
         return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "ferry_channel_create was given NULL");
+    if (owner->desc.dry_run)
+        return FERRY_FAIL(FERRY_ERROR_STATE,
+                          "a dry run has no channels; open Ferry without dry_run");
     if (!owner->transport)
         return FERRY_FAIL(FERRY_ERROR_STATE,
                           "a channel needs a GL context; give ferry_open a get_proc_address");

@@ -101,7 +101,7 @@ static void describe_choice(ferry *self, ferry_choice choice) {
         .route = ferry_route_name(choice.route),
         .compute = gpu ? gpu->name : "CPU",
         .display = display->present ? display->renderer : NULL,
-        .uuid = gpu ? gpu->uuid : NULL,
+        .compute_uuid = gpu ? gpu->uuid : NULL,
         .why = self->plan.why,
         .reasons = self->plan.reasons,
         .device = choice.gpu,
@@ -142,6 +142,8 @@ static ferry_status prove_route(ferry *self, ferry_route route) {
 
 static ferry_status try_choice(ferry *self, ferry_choice choice) {
     describe_choice(self, choice);
+    if (self->desc.dry_run)
+        return FERRY_OK;
     if (self->info.on_device)
         FERRY_TRY(open_gpu(self));
     return self->machine.display.present ? prove_route(self, choice.route) : FERRY_OK;
@@ -223,7 +225,7 @@ void ferry_close(ferry *self) {
         return;
     while (self->channels)
         ferry_channel_destroy(self->channels);
-    if (self->info.on_device)
+    if (self->info.stream)
         ferry_cuda.close(&self->link);
     free(self);
 }

@@ -50,11 +50,11 @@ static void refuse_two_gpus(const ferry_machine *machine, ferry_route route, int
               "the %s route needs one GPU to draw and compute, but %s draws and %s would compute",
               ferry_route_name(route), machine->display.renderer, machine->gpus[gpu].name);
     if (is_usable(machine, machine->display.gpu)) {
-        FERRY_APPEND(plan->why, ". Ask for the staged route, or for the device \"display\"");
+        FERRY_APPEND(plan->why, FERRY_OTHER_ROUTE ", or for the device \"display\"");
     } else {
         const ferry_cause cause = ferry_cause_no_match(machine);
-        FERRY_APPEND(plan->why, " (%s). Ask for the staged route or leave it on auto; or %s",
-                     cause.why, cause.fix);
+        FERRY_APPEND(plan->why, " (%s)" FERRY_OTHER_ROUTE " or leave it on auto; or %s", cause.why,
+                     cause.fix);
     }
 }
 
@@ -65,8 +65,8 @@ static bool can_be_peer(const ferry_machine *machine, ferry_plan *plan) {
         return true;
     const ferry_cause cause = ferry_cause_no_match(machine);
     FERRY_SET(plan->why,
-              "the peer route needs CUDA on the GPU that draws, but %s draws (%s). Ask for the "
-              "staged route or leave it on auto; or %s",
+              "the peer route needs CUDA on the GPU that draws, but %s draws (%s)" FERRY_OTHER_ROUTE
+              " or leave it on auto; or %s",
               machine->display.renderer, cause.why, cause.fix);
     return false;
 }

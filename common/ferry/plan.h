@@ -8,6 +8,9 @@ enum {
     FERRY_REASONS_SIZE = 64 * 1024
 };
 
+// In the refusal of a route, this begins the advice. Before it stands the cause alone.
+#define FERRY_OTHER_ROUTE ". Ask for the staged route"
+
 typedef struct ferry_choice {
     int gpu; // FERRY_NO_GPU on the cpu route
     ferry_route route;

@@ -119,7 +119,7 @@ TEST(hidden_gpus_are_listed_all_the_same) {
     const cJSON *report = consult_and_save("CUDA_VISIBLE_DEVICES=999", "cpu");
     assert_string_equal(text_at(report, "findings.0.id"), "visible-none");
     assert_int_equal(cJSON_GetArraySize(item_at(report, "gpus")), machine.gpu_count);
-    assert_true(cJSON_IsNull(item_at(report, "gpus.0.cuda")));
+    assert_true(cJSON_IsNull(item_at(report, "gpus.0.cuda_ordinal")));
 }
 
 TEST(the_toolkits_stub_is_named) {

@@ -21,10 +21,10 @@ TEST(a_hidden_gpu_is_listed_under_every_numbering) {
     assert_string_equal(joined(item_at(report, "gpus"), "uuid"), HOPPER "," TURING);
     assert_string_equal(joined(item_at(report, "gpus"), "pci"), "0000:17:00.0,0000:37:00.0");
     assert_string_equal(joined(item_at(report, "gpus"), "capability"), "9.0,7.5");
-    assert_int_equal(number_at(report, "gpus.0.cuda"), -1);
-    assert_int_equal(number_at(report, "gpus.1.cuda"), 0);
-    assert_int_equal(number_at(report, "gpus.0.egl"), 1);
-    assert_int_equal(number_at(report, "gpus.1.egl"), 0);
+    assert_int_equal(number_at(report, "gpus.0.cuda_ordinal"), -1);
+    assert_int_equal(number_at(report, "gpus.1.cuda_ordinal"), 0);
+    assert_int_equal(number_at(report, "gpus.0.egl_index"), 1);
+    assert_int_equal(number_at(report, "gpus.1.egl_index"), 0);
     assert_int_equal(number_at(report, "gpus.0.memory_mib"), 81559);
     assert_true(cJSON_IsTrue(item_at(report, "gpus.0.draws")));
     assert_contains(text_at(report, "driver.library"), "/driver/libcuda.so.580.95.05");

@@ -99,6 +99,14 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
                    (operation){.data = dst, .source = src, .bytes = lost || stopped ? 0 : count});
 }
 
+static void set_bytes(void *data, size_t bytes, uint32_t value) {
+    memset(data, (int)value, bytes);
+}
+
+cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream) {
+    return double_launch(set_bytes, devPtr, count, (uint32_t)value, stream);
+}
+
 // The default stream waits for the one stream that is ordered with it.
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
     const cudaError_t error = cudaMemcpyAsync(dst, src, count, kind, ordered_with_default);

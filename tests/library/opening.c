@@ -261,6 +261,19 @@ TEST(older_and_newer_descriptors_work) {
     assert_int_equal(ferry_open_sized(&newer.known, sizeof newer, &link), FERRY_ERROR_ARGUMENT);
 }
 
+TEST(a_dry_run_chooses_and_refuses_alike_but_opens_nothing) {
+    assert_ok(open_on(workstation, (ferry_desc){.device = "fastest", .dry_run = true}));
+    assert_string_equal(info->compute, "Tesla");
+    assert_string_equal(info->route, "staged");
+    assert_null(info->stream);
+    assert_int_equal(double_count().creations, 0);
+    ferry_channel *channel = NULL;
+    assert_int_equal(ferry_channel_create(link, &(ferry_channel_desc){.bytes = 4}, &channel),
+                     FERRY_ERROR_STATE);
+    assert_int_equal(open_on(server, (ferry_desc){.route = "direct", .dry_run = true}),
+                     FERRY_ERROR_REFUSED);
+}
+
 TEST(with_no_current_context_it_says_so) {
     context_close();
     assert_int_equal(open_on(server, (ferry_desc){0}), FERRY_ERROR_GL);
@@ -285,6 +298,7 @@ int main(void) {
         THEN_CLOSE(the_programs_errors_are_not_taken_for_ours),
         THEN_CLOSE(a_slot_that_was_drawn_is_not_overwritten_before_its_fence),
         THEN_CLOSE(nor_is_one_that_was_drawn_just_before_a_drain),
+        THEN_CLOSE(a_dry_run_chooses_and_refuses_alike_but_opens_nothing),
         THEN_CLOSE(older_and_newer_descriptors_work),
         THEN_CLOSE(with_no_current_context_it_says_so),
     };

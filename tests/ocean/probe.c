@@ -11,7 +11,7 @@ probe probe_open(ocean_settings settings, uint32_t seed) {
         .settings = settings,
         .sea = ocean_sea_from(&settings, seed),
         .size = (int)settings.size,
-        .solver = ocean_solver_cpu.create(&settings, seed, NULL),
+        .solver = ocean_solver.create(&settings, seed, NULL),
         .state = malloc(ocean_state_floats(&settings) * sizeof(float)),
         .frame = malloc(ocean_frame_bytes(&settings)),
     };
@@ -22,12 +22,12 @@ probe probe_open(ocean_settings settings, uint32_t seed) {
 
 void probe_step(probe *self, double dt) {
     demo_frame frame = {self->frame};
-    assert_true(ocean_solver_cpu.step(self->solver, dt, &frame));
-    assert_true(ocean_solver_cpu.read(self->solver, &frame, self->state));
+    assert_true(ocean_solver.step(self->solver, dt, &frame));
+    assert_true(ocean_solver.read(self->solver, &frame, self->state));
 }
 
 void probe_close(probe *self) {
-    ocean_solver_cpu.destroy(self->solver);
+    ocean_solver.destroy(self->solver);
     free(self->state);
     free(self->frame);
 }

@@ -174,7 +174,10 @@ void doctor_route_make(const doctor_machine *machine, const doctor_view *view, c
     };
     ferry_request request;
     const ferry_desc desc = {.get_proc_address = never_loads, .device = device, .accept_cpu = true};
-    if (ferry_request_parse(&desc, &variables, &request) != FERRY_OK) {
+    const bool parsed = ferry_request_parse(&desc, &variables, &request) == FERRY_OK;
+    route->follows_variables =
+        !parsed || request.route_from_environment || request.device_from_environment;
+    if (!parsed) {
         FERRY_SET(route->why, "%s", ferry_last_error());
         return;
     }

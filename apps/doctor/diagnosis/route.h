@@ -5,9 +5,10 @@
 #include "ferry/plan.h"
 
 typedef struct doctor_route {
-    const char *name;  // NULL where Ferry would refuse to start
-    int ordinal;       // FERRY_NO_GPU on the CPU
-    bool device_named; // by --device or FERRY_DEVICE
+    const char *name;       // NULL where Ferry would refuse to start
+    int ordinal;            // FERRY_NO_GPU on the CPU
+    bool device_named;      // by --device or FERRY_DEVICE
+    bool follows_variables; // FERRY_ROUTE or its like has a part in the outcome
     char why[FERRY_MESSAGE_SIZE];
     const doctor_proof *proof; // NULL where this plan was not tried
 

@@ -81,7 +81,7 @@ static void check_refusal(doctor_diagnosis *diagnosis) {
         doctor_finding *finding =
             doctor_find(diagnosis, "request-unmet", DOCTOR_ERROR, "--device %s cannot be met: %s.",
                         ferry_quote(device).text, route->why);
-        if (strstr(route->why, "FERRY_"))
+        if (route->follows_variables)
             offer_no_variables(finding);
         else
             offer_usable_device(diagnosis, finding);

@@ -57,7 +57,7 @@ static void add_entries(const doctor_view *view, cJSON *report) {
         cJSON *object = append_object(entries);
         doctor_json_add(object, "text", doctor_json_text(text));
         add_text(object, "verdict", doctor_entry_verdict(entry));
-        add_text(object, "names",
+        add_text(object, "uuid",
                  entry->candidate == FERRY_NO_GPU
                      ? NULL
                      : doctor_device_uuid(view->devices[entry->candidate]));
@@ -67,9 +67,9 @@ static void add_entries(const doctor_view *view, cJSON *report) {
 
 static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJSON *object) {
     const doctor_view *view = &diagnosis->view;
-    add_number(object, "smi", doctor_smi_index(diagnosis->machine, gpu));
-    add_number(object, "cuda", doctor_view_ordinal(view, (doctor_device){gpu, NULL}));
-    add_number(object, "egl", gpu->egl_index);
+    add_number(object, "smi_index", doctor_smi_index(diagnosis->machine, gpu));
+    add_number(object, "cuda_ordinal", doctor_view_ordinal(view, (doctor_device){gpu, NULL}));
+    add_number(object, "egl_index", gpu->egl_index);
     add_text(object, "name", gpu->name);
     add_text(object, "pci", gpu->pci);
     add_text(object, "uuid", gpu->uuid);
@@ -81,7 +81,7 @@ static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJ
     cJSON *instances = cJSON_AddArrayToObject(object, "mig");
     for (int i = 0; i < gpu->instance_count; i++) {
         cJSON *instance = append_object(instances);
-        add_number(instance, "cuda",
+        add_number(instance, "cuda_ordinal",
                    doctor_view_ordinal(view, (doctor_device){gpu, &gpu->instances[i]}));
         add_text(instance, "uuid", gpu->instances[i].uuid);
         add_number(instance, "memory_mib", gpu->instances[i].memory_mib);
@@ -105,6 +105,7 @@ void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
     const doctor_machine *machine = diagnosis->machine;
     const doctor_view *view = &diagnosis->view;
     cJSON *report = doctor_json_begin();
+    add_text(report, "version", FERRY_VERSION);
     cJSON *visible = cJSON_AddArrayToObject(report, "visible");
     for (int ordinal = 0; ordinal < view->count; ordinal++)
         cJSON_AddItemToArray(visible, doctor_json_text(doctor_device_uuid(view->visible[ordinal])));

@@ -46,9 +46,12 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
 }
 
 static bool allocate_grids(classic_grids *grids, size_t cells) {
-    return DEMO_CUDA(cudaMalloc, (void **)&grids->waves, cells * sizeof *grids->waves) &&
-           DEMO_CUDA(cudaMalloc, (void **)&grids->spectrum, cells * sizeof *grids->spectrum) &&
-           DEMO_CUDA(cudaMalloc, (void **)&grids->clock, sizeof *grids->clock);
+    grids->waves = demo_processor_cuda.allocate(cells * sizeof *grids->waves);
+    if (grids->waves)
+        grids->spectrum = demo_processor_cuda.allocate(cells * sizeof *grids->spectrum);
+    if (grids->spectrum)
+        grids->clock = demo_processor_cuda.allocate(sizeof *grids->clock);
+    return grids->clock != NULL;
 }
 
 static void destroy(void *solver) {

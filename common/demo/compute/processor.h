@@ -14,8 +14,9 @@ typedef struct demo_processor {
     int batch_steps;
 
     void *(*allocate)(size_t bytes);
-    void (*release)(void *memory);       // accepts NULL
-    bool (*finish)(ferry_stream stream); // waits for its work
+    void (*release)(void *memory);                                  // accepts NULL
+    bool (*finish)(ferry_stream stream);                            // waits for its work
+    bool (*clear)(void *memory, size_t bytes, ferry_stream stream); // to zeros, in its turn
     // To or from the host, after the stream's work. It has finished when this returns.
     bool (*copy)(void *to, const void *from, size_t bytes, ferry_stream stream);
 

@@ -18,6 +18,12 @@ static bool finish(ferry_stream stream) {
     return true;
 }
 
+static bool clear(void *memory, size_t bytes, ferry_stream stream) {
+    (void)stream;
+    memset(memory, 0, bytes);
+    return true;
+}
+
 static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
     (void)stream;
     memcpy(to, from, bytes);
@@ -49,6 +55,7 @@ const demo_processor demo_processor_cpu = {
     .allocate = allocate,
     .release = free,
     .finish = finish,
+    .clear = clear,
     .copy = copy,
     .mark_create = mark_create,
     .mark_set = mark_set,

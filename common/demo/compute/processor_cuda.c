@@ -15,6 +15,10 @@ static bool finish(ferry_stream stream) {
     return DEMO_CUDA(cudaStreamSynchronize, stream);
 }
 
+static bool clear(void *memory, size_t bytes, ferry_stream stream) {
+    return DEMO_CUDA(cudaMemsetAsync, memory, 0, bytes, stream);
+}
+
 static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
     return DEMO_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) && finish(stream);
 }
@@ -46,6 +50,7 @@ const demo_processor demo_processor_cuda = {
     .allocate = allocate,
     .release = release,
     .finish = finish,
+    .clear = clear,
     .copy = copy,
     .mark_create = mark_create,
     .mark_set = mark_set,

@@ -26,7 +26,8 @@
 //
 // Growth. A zero field in a descriptor means the default. Structs gain fields only at their ends,
 // and the inline wrappers pass where the caller's last field ends. (sizeof would count padding,
-// which a later field may come to fill.)
+// which a later field may come to fill.) Enums may gain values, and "auto" may learn new routes.
+// The wording of any text for people may change.
 #ifndef FERRY_H
 #define FERRY_H
 
@@ -38,7 +39,11 @@
 extern "C" {
 #endif
 
+// The shared library exports what this header declares, and nothing else.
+#pragma GCC visibility push(default)
+
 #define FERRY_VERSION "0.1.0"
+#define FERRY_VERSION_NUMBER 100 // 10000 * major + 100 * minor + patch, for #if
 
 typedef struct ferry ferry;
 typedef struct ferry_channel ferry_channel;
@@ -93,6 +98,10 @@ typedef struct ferry_desc {
     // need. Returns NULL, or why the program cannot use any GPU.
     const char *(*gpu_obstacle)(void *user);
 
+    // Only ask what would be chosen: no GPU is opened and no route is tried, so there is no stream
+    // and there are no channels. A GPU that is busy or full does not show this way.
+    bool dry_run;
+
     void (*log)(void *user, ferry_message id, const char *text);
     void *user;
 } ferry_desc;
@@ -101,18 +110,21 @@ typedef struct ferry_desc {
 // texts; the device and the kind of pointer never change.
 typedef struct ferry_info {
     const char *route;   // never "auto"; "none" on a GPU with no GL context
-    const char *staging; // on "staged", "mapped" or "upload"; otherwise NULL
-    const char *compute; // the GPU's name, or "CPU"
-    const char *display; // GL_RENDERER, or NULL with no GL context
-    const char *uuid;    // "GPU-...", or NULL on the CPU
+    const char *staging; // on "staged", "mapped" or "upload"; otherwise, and in a dry run, NULL
     const char *why;     // the deciding reason, as a clause
     const char *reasons; // everything that was weighed, one line each
-    ferry_stream stream; // the stream for the program's kernels; NULL on the CPU
-    int device;          // the CUDA ordinal, or -1 on the CPU
-    bool on_device;      // whether frames are device memory rather than host memory
-    bool software_gl;    // whether the CPU does the drawing, as with llvmpipe
 
+    const char *compute;      // the GPU's name, or "CPU"
+    const char *compute_uuid; // "GPU-...", or NULL on the CPU
+    const char *display;      // GL_RENDERER, or NULL with no GL context
     const char *display_uuid; // "GPU-..." for the device behind GL, or NULL where GL does not say
+
+    // For the program's kernels; NULL on the CPU. It stays in order with CUDA's legacy default
+    // stream, so a plain cudaMemcpy before or after them needs no further waiting.
+    ferry_stream stream;
+    int device;       // the CUDA ordinal, or -1 on the CPU
+    bool on_device;   // whether frames are device memory rather than host memory
+    bool software_gl; // whether the CPU does the drawing, as with llvmpipe
 } ferry_info;
 
 ferry_status ferry_open_sized(const ferry_desc *desc, size_t desc_size, ferry **opened);
@@ -201,8 +213,8 @@ ferry_status ferry_channel_create_sized(ferry *owner, const ferry_channel_desc *
 
 // Allocates the ring and sends a test pattern through every slot. A route that fails gives way to
 // the next on the same GPU, unless it was asked for by name.
-// Errors: ARGUMENT, STATE (no GL context), REFUSED (past GL's limits), MEMORY, CUDA, GL,
-// DEVICE_LOST. On failure *created is NULL.
+// Errors: ARGUMENT, STATE (no GL context, or a dry run), REFUSED (past GL's limits), MEMORY, CUDA,
+// GL, DEVICE_LOST. On failure *created is NULL.
 static inline ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
                                                 ferry_channel **created) {
     const size_t size = offsetof(ferry_channel_desc, backward) + sizeof desc->backward;
@@ -244,6 +256,8 @@ ferry_status ferry_channel_view(ferry_channel *channel, const ferry_view **view)
 
 // Like ferry_channel_view, but waits for the newest frame at any depth: for captures and pauses.
 ferry_status ferry_channel_drain(ferry_channel *channel, const ferry_view **view);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -6,14 +6,12 @@
 // With peer access the copy goes straight across. Without it the driver takes it through host
 // memory, and the code is the same.
 //
-// It is the host that waits for the kernels. If one GPU waited for the other, a fault would hang
-// it.
+// The host waits for the kernels. If one GPU waited for the other, a fault would hang it.
+#include "ferry/routes/marks.h"
 #include "ferry/routes/registered.h"
 
+// The slot's end on the display's GPU.
 typedef struct peer_slot {
-    cudaEvent_t computed; // the kernels are done with the slot's `data`
-
-    // On the display's GPU.
     cudaStream_t stream;
     ferry_registered buffer;
 } peer_slot;
@@ -60,19 +58,12 @@ static ferry_status create_display_side(ferry_slot *slot) {
 }
 
 static ferry_status create(ferry_slot *slot) {
-    peer_slot *peer = slot->state;
     FERRY_TRY_CUDA(cudaMalloc, &slot->data, slot->bytes);
-    FERRY_TRY_CUDA(cudaEventCreateWithFlags, &peer->computed, cudaEventDisableTiming);
+    FERRY_TRY(ferry_marks_create(slot));
     return on_display(create_display_side, slot);
 }
 
 // ---- Each frame ---------------------------------------------------------------------------------
-
-static ferry_status mark_kernels(ferry_slot *slot) {
-    const peer_slot *peer = slot->state;
-    FERRY_TRY_CUDA(cudaEventRecord, peer->computed, slot->link->compute);
-    return FERRY_OK;
-}
 
 // Unmapping waits for the copy, so both ends are free again when this returns.
 static ferry_status copy(ferry_slot *slot) {
@@ -89,25 +80,22 @@ static ferry_status copy(ferry_slot *slot) {
 }
 
 static ferry_status cross(ferry_slot *slot) {
-    const peer_slot *peer = slot->state;
     // On one GPU, a later frame's kernel could fault while GL is taking the buffer back.
     if (slot->link->device == slot->link->display_device)
         FERRY_TRY_WAIT(cudaStreamSynchronize, slot->link->compute);
-    FERRY_TRY_WAIT(cudaEventSynchronize, peer->computed);
+    FERRY_TRY(ferry_await_kernels(slot));
     return on_display(copy, slot);
 }
 
 static void destroy(ferry_slot *slot) {
     peer_slot *peer = slot->state;
-    ferry_cuda_succeeded(cudaStreamSynchronize(slot->link->compute));
+    ferry_marks_destroy(slot);
     if (peer->stream) {
         ferry_cuda_succeeded(cudaSetDevice(slot->link->display_device));
         ferry_registered_destroy(&peer->buffer);
         ferry_cuda_succeeded(cudaStreamDestroy(peer->stream));
         ferry_cuda_succeeded(cudaSetDevice(slot->link->device));
     }
-    if (peer->computed)
-        ferry_cuda_succeeded(cudaEventDestroy(peer->computed));
     if (slot->data)
         ferry_cuda_succeeded(cudaFree(slot->data));
 }
@@ -118,7 +106,7 @@ const ferry_transport ferry_transport_peer = {
     .state_bytes = sizeof(peer_slot),
     .open = open_link,
     .create = create,
-    .forward = {.submit = mark_kernels, .show = cross},
-    .backward = {.show = cross, .retire = mark_kernels},
+    .forward = {.submit = ferry_mark_kernels, .show = cross},
+    .backward = {.show = cross, .retire = ferry_mark_kernels},
     .destroy = destroy,
 };

@@ -15,8 +15,6 @@ ferry_status ferry_registered_create(ferry_registered *self, ferry_slot *slot,
 }
 
 ferry_status ferry_registered_map(ferry_registered *self) {
-    if (self->mapped)
-        return FERRY_OK;
     FERRY_TRY_WAIT(cudaGraphicsMapResources, 1, &self->resource, self->stream);
     self->mapped = true;
     size_t bytes = 0;

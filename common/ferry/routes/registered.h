@@ -19,6 +19,6 @@ typedef struct ferry_registered {
 ferry_status ferry_registered_create(ferry_registered *self, ferry_slot *slot, cudaStream_t stream);
 void ferry_registered_destroy(ferry_registered *self);
 
-// Each does nothing if the buffer is that way already.
 ferry_status ferry_registered_map(ferry_registered *self);
+// Does nothing if the buffer is not mapped.
 ferry_status ferry_registered_unmap(ferry_registered *self);

@@ -32,6 +32,10 @@ typedef struct ferry_slot {
     GLuint buffer; // GL's end: made by the transport, deleted by the ring
     void *data;    // the program's end: set by `begin` forwards, and by `show` backwards
     void *state;   // the transport's own: `state_bytes` of zeros to begin with
+
+    // For a transport that uses marks.h.
+    struct CUevent_st *kernels_done;
+    GLsync gl_done;
 } ferry_slot;
 
 typedef ferry_status ferry_step(ferry_slot *slot);

@@ -9,14 +9,11 @@
 //     mapped   lock the GL buffer's own persistent mapping. The copy is then the whole journey.
 //     upload   have CUDA allocate it, and pass it on with glBufferSubData. That costs a second
 //              copy, by the CPU, but works on any GL.
-#include "ferry/cuda_status.h"
-#include "ferry/routes/route.h"
+#include "ferry/routes/marks.h"
 
 typedef struct staged_slot {
-    void *host;           // set once it is page-locked
-    cudaEvent_t computed; // the kernels are done with the slot's `data`
-    cudaEvent_t copied;   // the copy is done with `data` and `host`
-    GLsync drawn;         // GL is done with `host`; on the mapped path only
+    void *host;         // set once it is page-locked
+    cudaEvent_t copied; // the copy is done with `host` and the slot's `data`
 } staged_slot;
 
 // ---- What both paths do -------------------------------------------------------------------------
@@ -24,21 +21,14 @@ typedef struct staged_slot {
 static ferry_status create_device_side(ferry_slot *slot) {
     staged_slot *staged = slot->state;
     FERRY_TRY_CUDA(cudaMalloc, &slot->data, slot->bytes);
-    FERRY_TRY_CUDA(cudaEventCreateWithFlags, &staged->computed, cudaEventDisableTiming);
     FERRY_TRY_CUDA(cudaEventCreateWithFlags, &staged->copied, cudaEventDisableTiming);
-    return FERRY_OK;
-}
-
-static ferry_status mark_kernels(ferry_slot *slot) {
-    const staged_slot *staged = slot->state;
-    FERRY_TRY_CUDA(cudaEventRecord, staged->computed, slot->link->compute);
-    return FERRY_OK;
+    return ferry_marks_create(slot);
 }
 
 static ferry_status queue_copy(ferry_slot *slot) {
     const staged_slot *staged = slot->state;
     cudaStream_t stream = slot->link->copy;
-    FERRY_TRY_CUDA(cudaStreamWaitEvent, stream, staged->computed, 0);
+    FERRY_TRY_CUDA(cudaStreamWaitEvent, stream, slot->kernels_done, 0);
     if (slot->backward)
         FERRY_TRY_COPY(cudaMemcpyAsync, slot->data, staged->host, slot->length,
                        cudaMemcpyHostToDevice, stream);
@@ -63,7 +53,7 @@ static ferry_status await_copy(ferry_slot *slot) {
 }
 
 static ferry_status send(ferry_slot *slot) {
-    FERRY_TRY(mark_kernels(slot));
+    FERRY_TRY(ferry_mark_kernels(slot));
     return queue_copy(slot);
 }
 
@@ -74,14 +64,10 @@ static ferry_status fetch(ferry_slot *slot) {
 
 static void destroy_slot(ferry_slot *slot, cudaError_t (*release_host)(void *)) {
     const staged_slot *staged = slot->state;
-    ferry_cuda_succeeded(cudaStreamSynchronize(slot->link->compute));
+    ferry_marks_destroy(slot);
     ferry_cuda_succeeded(cudaStreamSynchronize(slot->link->copy));
-    if (staged->drawn)
-        slot->link->gl.DeleteSync(staged->drawn);
     if (staged->copied)
         ferry_cuda_succeeded(cudaEventDestroy(staged->copied));
-    if (staged->computed)
-        ferry_cuda_succeeded(cudaEventDestroy(staged->computed));
     if (slot->data)
         ferry_cuda_succeeded(cudaFree(slot->data));
     if (staged->host)
@@ -101,21 +87,14 @@ static ferry_status mapped_create(ferry_slot *slot) {
     return create_device_side(slot);
 }
 
-static ferry_status mark_gl(ferry_slot *slot) {
-    staged_slot *staged = slot->state;
-    return ferry_gl_fence_set(&slot->link->gl, &staged->drawn);
-}
-
 // The wait for GL comes here and not in `begin`, so that the kernels run meanwhile.
 static ferry_status mapped_send(ferry_slot *slot) {
-    staged_slot *staged = slot->state;
-    FERRY_TRY(ferry_gl_fence_wait(&slot->link->gl, &staged->drawn));
+    FERRY_TRY(ferry_await_gl(slot));
     return send(slot);
 }
 
 static ferry_status mapped_fetch(ferry_slot *slot) {
-    staged_slot *staged = slot->state;
-    FERRY_TRY(ferry_gl_fence_wait(&slot->link->gl, &staged->drawn));
+    FERRY_TRY(ferry_await_gl(slot));
     return fetch(slot);
 }
 
@@ -132,11 +111,11 @@ const ferry_transport ferry_transport_staged_mapped = {
     .forward = {.begin = hold_kernels_for_copy,
                 .submit = mapped_send,
                 .show = await_copy,
-                .retire = mark_gl},
+                .retire = ferry_mark_gl},
     .backward = {.begin = await_copy,
-                 .submit = mark_gl,
+                 .submit = ferry_mark_gl,
                  .show = mapped_fetch,
-                 .retire = mark_kernels},
+                 .retire = ferry_mark_kernels},
     .destroy = mapped_destroy,
 };
 
@@ -177,6 +156,6 @@ const ferry_transport ferry_transport_staged_upload = {
     .state_bytes = sizeof(staged_slot),
     .create = upload_create,
     .forward = {.begin = hold_kernels_for_copy, .submit = send, .show = upload},
-    .backward = {.show = download, .retire = mark_kernels},
+    .backward = {.show = download, .retire = ferry_mark_kernels},
     .destroy = upload_destroy,
 };
