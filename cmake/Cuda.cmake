@@ -23,6 +23,9 @@ function(ferry_find_cufft_at_run_time target)
     get_target_property(library CUDA::cufft IMPORTED_LOCATION)
     get_filename_component(folder "${library}" DIRECTORY)
     set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "${folder}")
+    if(NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${folder}")
+    endif()
 endfunction()
 
 # Sets `result` to why there is no toolkit to use, or to nothing.

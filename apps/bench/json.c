@@ -27,13 +27,14 @@ static bool add_cell(cJSON *timed, cJSON *unavailable, const bench_results *resu
            cJSON_AddNumberToObject(entry, "gb_per_s", bench_gb_per_s(results, row, size)) &&
            cJSON_AddNumberToObject(entry, "share_of_link",
                                    bench_share_of_link(results, row, size)) &&
-           cJSON_AddNumberToObject(entry, "delay", cell->delay) &&
+           cJSON_AddNumberToObject(entry, "delay_frames", cell->delay) &&
            (!row->note || cJSON_AddStringToObject(entry, "note", row->note)) &&
            (!cell->staging || cJSON_AddStringToObject(entry, "staging", cell->staging));
 }
 
 static bool fill(cJSON *report, const bench_results *results) {
-    bool complete = cJSON_AddStringToObject(report, "version", FERRY_VERSION) &&
+    bool complete = cJSON_AddStringToObject(report, "program", "ferry-bench") &&
+                    cJSON_AddStringToObject(report, "version", FERRY_VERSION) &&
                     cJSON_AddStringToObject(report, "compute", results->compute) &&
                     cJSON_AddStringToObject(report, "display", results->display) &&
                     cJSON_AddBoolToObject(report, "read_in_place", results->read_in_place) &&

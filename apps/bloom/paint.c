@@ -1,5 +1,4 @@
-// GL's two ends of the round trip: it draws the scene into the input, and tone maps what comes
-// back.
+// GL's two ends of the round trip: it draws the scene into the input, and tone maps the result.
 #include <math.h>
 #include <stdlib.h>
 

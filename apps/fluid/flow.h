@@ -149,9 +149,9 @@ DEMO_ELEMENT fluid_vector fluid_unsqueezed(fluid_vector z, fluid_vector mirror, 
 typedef struct fluid_waves {
     int size;
     fluid_vector *values;
-    const float
-        *diffusion; // viscosity dt. It is in memory, so that a graph need not change with it
-    float share;    // of the diffusion's effect that this projection takes
+    // Viscosity times dt. It is in memory, so that a graph need not change with it.
+    const float *diffusion;
+    float share; // of the diffusion's effect that this projection takes
 } fluid_waves;
 
 // Does the waves k and -k together, so `ky` runs only from 0 to size / 2. It also divides by the

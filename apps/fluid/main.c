@@ -30,7 +30,8 @@ static const demo_param params[] = {
      unless_stir_scene},
     {"fading", DEMO_REAL, FIELD(fading), "1/S", "0.14", 0, 2, "how fast the dye fades", DEMO_TUNES,
      if_nothing_fades},
-    {"tracers", DEMO_REAL, FIELD(tracers), "X", "1", 0, 4, "how bright they are", DEMO_REPAINTS},
+    {"tracer-glow", DEMO_REAL, FIELD(tracers), "X", "1", 0, 4, "how bright the tracers are",
+     DEMO_REPAINTS},
     {0},
 };
 

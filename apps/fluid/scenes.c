@@ -12,8 +12,7 @@ static double fraction(uint32_t seed, uint32_t counter) {
     return (double)demo_random_fraction((uint32_t)demo_random_bits(seed, counter));
 }
 
-// A few large waves, each moving the fluid along its own crests, and ribbons of dye for them to
-// fold.
+// A few large waves, each moving the fluid along its own crests, and ribbons of dye to fold.
 static cell stir(uint32_t seed, double x, double y) {
     static const int waves[][2] = {{1, 2}, {2, -1}, {3, 1},  {-1, 3},
                                    {2, 4}, {5, -2}, {-3, 5}, {6, 4}};

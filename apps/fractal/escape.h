@@ -19,8 +19,7 @@
 #define FRACTAL_ORBIT_ENDS 16 // |Z|^2
 
 // A sample that is nearer to the set than this, in pixels, is taken to be on its edge. There the
-// count is down to rounding, such as whether a multiply and an add were fused, and it is slow to
-// find.
+// count is down to rounding, such as whether a multiply and an add were fused, and slow to find.
 #define FRACTAL_ON_EDGE 0.01F
 
 typedef struct __attribute__((aligned(8))) fractal_complex {
@@ -66,8 +65,7 @@ DEMO_ELEMENT float fractal_size2(fractal_complex z) {
     return z.re * z.re + z.im * z.im;
 }
 
-// Further out no digits are left to lose, and a few plain iterations make the count's fraction
-// accurate.
+// Further out no digits are left to lose, and a few plain iterations refine the count's fraction.
 DEMO_ELEMENT fractal_escape fractal_escaped(int count, fractal_complex z, fractal_complex rate,
                                             fractal_complex c, float rate_of_c) {
     for (const int limit = count + 24; fractal_size2(z) < 1e4F && count < limit; count++) {

@@ -8,7 +8,7 @@ enum {
     FRACTAL_BLOCK = 8,
 };
 
-// In the order of --set's choices.
+// In the order of --scene's choices.
 typedef enum fractal_set {
     FRACTAL_MANDELBROT,
     FRACTAL_JULIA,

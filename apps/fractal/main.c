@@ -13,11 +13,11 @@ static const char *if_mandelbrot(const void *settings) {
 #define FIELD(name) offsetof(fractal_settings, name)
 
 static const demo_param params[] = {
-    {"set", DEMO_CHOICE, FIELD(set), "mandelbrot|julia", "mandelbrot", .help = "which set"},
+    {"scene", DEMO_CHOICE, FIELD(set), "mandelbrot|julia", "mandelbrot", .help = "which set"},
     {"size", DEMO_INTEGER, FIELD(iterations), "N", "3000", 16, FRACTAL_MOST_ITERATIONS,
      "the most iterations", DEMO_TUNES},
     {"samples", DEMO_INTEGER, FIELD(samples), "N", "2", 1, 16, "samples in each pixel", DEMO_TUNES},
-    {"speed", DEMO_REAL, FIELD(speed), "X", "0.35", 0, 3,
+    {"zoom-rate", DEMO_REAL, FIELD(speed), "X", "0.35", 0, 3,
      "the tour's speed, in powers of ten a second; 0 stays still", DEMO_TUNES},
     {"x", DEMO_REAL, FIELD(x), "X", "-0.6", -2.5, 2.5, "the real part of the first view's middle"},
     {"y", DEMO_REAL, FIELD(y), "Y", "0", -2.5, 2.5, "the imaginary part of that middle"},
@@ -42,11 +42,10 @@ static demo_layout layout(const void *fields) {
         .frame_bytes = fractal_pixels(settings) * sizeof(uint32_t),
         .state_floats = 3 * (fractal_pixels(settings) + fractal_blocks(settings)),
         .dump_shape = {(size_t)size.height, (size_t)size.width, 3},
-        // A GPU fuses multiplies and adds, which changes pixels on the boundary, but not a block's
-        // sum.
+        // A GPU fuses multiplies and adds, which changes single pixels but hardly a block's sum.
         .unverified_floats = 3 * fractal_pixels(settings),
         .tolerance = 1e-2,
-        .gauge = "view_width",
+        .gauge = "view_side",
     };
 }
 

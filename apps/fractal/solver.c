@@ -1,4 +1,5 @@
 // The fractal's step: follow two orbits precisely on the host, and then every pixel beside them.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "demo/compute/each.h"
@@ -55,10 +56,9 @@ static bool draw(const fractal *self, uint32_t *rgba, ferry_stream stream) {
     const demo_extent size = settings->picture;
     const bool julia = settings->set == FRACTAL_JULIA;
     const long double complex middle = self->view.middle;
-    const long double complex c = julia
-                                      ? (long double)settings->julia_x +
-                                            (long double)settings->julia_y * (long double complex)I
-                                      : middle;
+    const long double complex c =
+        julia ? fractal_point_at((long double)settings->julia_x, (long double)settings->julia_y)
+              : middle;
     const int iterations = (int)settings->iterations;
     // In the Mandelbrot set every orbit starts at 0, so one does for both.
     const int first = julia ? follow(middle, c, iterations, self->host_orbits) : 0;
@@ -148,11 +148,19 @@ static void touch(void *solver, demo_touch mouse) {
     fractal_view_touch(&self->view, mouse);
 }
 
+static void say_last_view(const fractal *self) {
+    char scene[128] = "";
+    if (self->settings.set == FRACTAL_JULIA)
+        snprintf(scene, sizeof scene, "--scene julia --julia-x %.17g --julia-y %.17g ",
+                 self->settings.julia_x, self->settings.julia_y);
+    demo_say("the last view was %s--x %.17Lg --y %.17Lg --zoom %.4g", scene,
+             creall(self->view.middle), cimagl(self->view.middle), fmax(self->view.zoom, 0));
+}
+
 static void destroy(void *solver) {
     fractal *self = solver;
     if (self->steered)
-        demo_say("the last view was --x %.17Lg --y %.17Lg --zoom %.4g", creall(self->view.middle),
-                 cimagl(self->view.middle), fmax(self->view.zoom, 0));
+        say_last_view(self);
     self->processor->release(self->orbits);
     free(self->host_orbits);
     free(self);

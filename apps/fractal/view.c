@@ -4,16 +4,18 @@
 
 static const double patience = 6, deepest_dive = 13, widest = -0.5;
 
-static long double complex point_at(long double x, long double y) {
-    return x + y * (long double complex)I;
-}
-
 fractal_view fractal_view_from(const fractal_settings *settings, uint32_t seed) {
-    const long double complex middle = point_at((long double)settings->x, (long double)settings->y);
+    const long double complex middle =
+        fractal_point_at((long double)settings->x, (long double)settings->y);
     // Someone who starts zoomed in wants to go on into that place.
     return (fractal_view){
-        middle,           settings->zoom,          seed, .has_target = settings->zoom > 0,
-        .target = middle, .idle_seconds = patience};
+        .middle = middle,
+        .zoom = settings->zoom,
+        .dives = seed,
+        .has_target = settings->zoom > 0,
+        .target = middle,
+        .idle_seconds = patience,
+    };
 }
 
 long double fractal_view_side(const fractal_view *view) {
@@ -27,7 +29,7 @@ static void zoom_about(fractal_view *view, long double complex fixed, double zoo
 }
 
 static long double complex from_middle(const fractal_view *view, demo_point at) {
-    return fractal_view_side(view) * point_at((long double)at.x, (long double)at.y);
+    return fractal_view_side(view) * fractal_point_at((long double)at.x, (long double)at.y);
 }
 
 void fractal_view_touch(fractal_view *view, demo_touch touch) {
@@ -60,9 +62,9 @@ static long double complex next_sight(const fractal_settings *settings, uint32_t
     const long double *sight =
         mandelbrot_sights[dive % (sizeof mandelbrot_sights / sizeof *mandelbrot_sights)];
     if (settings->set == FRACTAL_MANDELBROT)
-        return point_at(sight[0], sight[1]);
+        return fractal_point_at(sight[0], sight[1]);
     const long double complex c =
-        point_at((long double)settings->julia_x, (long double)settings->julia_y);
+        fractal_point_at((long double)settings->julia_x, (long double)settings->julia_y);
     long double complex z = 2;
     for (uint32_t i = 0; i < 300; i++)
         z = (demo_random_bits(dive, i) & 1U ? 1 : -1) * csqrtl(z - c);

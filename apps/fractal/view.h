@@ -20,6 +20,10 @@ typedef struct fractal_view {
     demo_touch last_touch;
 } fractal_view;
 
+static inline long double complex fractal_point_at(long double x, long double y) {
+    return x + y * (long double complex)I;
+}
+
 fractal_view fractal_view_from(const fractal_settings *settings, uint32_t seed);
 
 long double fractal_view_side(const fractal_view *view);

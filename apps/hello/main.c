@@ -21,6 +21,14 @@ static const char fragment_shader[] = "#version 330 core\n"
                                       "in vec3 tint; out vec4 colour;\n"
                                       "void main() { colour = vec4(tint, 1); }\n";
 
+static const char usage[] =
+    "Usage: ferry-hello [--frames N]\n"
+    "A kernel ripples a sheet of points, and GL draws them.\n\n"
+    "  --frames N          stop after N frames, which is 0 or more\n"
+    "  --help              print this\n\n"
+    "FERRY_ROUTE and FERRY_DEVICE choose the route and the GPU. Esc quits.\n"
+    "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n";
+
 static void require(bool succeeded, const char *otherwise) {
     if (!succeeded) {
         fprintf(stderr, "ferry-hello: %s\n", otherwise);
@@ -98,9 +106,7 @@ static long frames_asked(int argc, char *const *argv) {
     if (frames >= 0 && end != argv[2] && *end == '\0')
         return frames;
     const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
-    fputs("Usage: ferry-hello [--frames N], where N is 0 or more\n"
-          "FERRY_ROUTE and FERRY_DEVICE choose the route and the GPU.\n",
-          help ? stdout : stderr);
+    fputs(usage, help ? stdout : stderr);
     exit(help ? 0 : 2);
 }
 

@@ -10,8 +10,8 @@ typedef struct star {
     uint32_t look;
 } star;
 
-// A colour, and a brightness from 0, which is dark matter, to 1. Black is dust. stars.vert reads
-// it.
+// A colour, and a brightness from 0, which is dark matter, to 1. Black is dust.
+// stars.vert reads it.
 uint32_t star_look(float red, float green, float blue, float brightness);
 
 // Most stars are faint.

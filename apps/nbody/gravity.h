@@ -50,8 +50,7 @@ DEMO_ELEMENT nbody_pair nbody_pair_of(nbody_body body, nbody_body other, float s
     return pair;
 }
 
-// The force on the body is this times the pair's vector, and the force on the other is its
-// opposite.
+// The force on the body is this times the pair's vector, and on the other the opposite.
 DEMO_ELEMENT float nbody_pull(nbody_body body, nbody_body other, nbody_pair pair) {
     return (pair.nearness * body.mass) * (pair.nearness * other.mass) * pair.nearness;
 }

@@ -20,7 +20,7 @@ static const demo_param params[] = {
     {"softening", DEMO_REAL, FIELD(softening), "L", "0.05", 0, 1,
      "the radius within which a pull stops growing; 0 in the figure eight", DEMO_TUNES},
     {"kernel", DEMO_CHOICE, FIELD(kernel), "pairs|plain", "pairs",
-     .help = "on a GPU, pairs is faster, and plain repeats to the bit", DEMO_TUNES},
+     .help = "on a GPU only: pairs is faster, and plain repeats to the bit", DEMO_TUNES},
     {"brightness", DEMO_REAL, FIELD(brightness), "X", "1", 0.1, 10, "the picture's brightness",
      DEMO_REPAINTS},
     {0},

@@ -1,6 +1,5 @@
 #include "demo/change.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "demo/memory.h"

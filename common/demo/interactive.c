@@ -5,8 +5,7 @@
 #include "demo/panel/panel.h"
 
 // Where the quality follows the machine, it drops if most of some trial frames are too slow. A
-// trial starts with the run, and whenever the picture grows, or the processor or the quality
-// changes.
+// trial starts with the run, a larger picture, another processor or another quality.
 enum {
     TRIAL_FRAMES = 9,
     SLOW_FRAME_MS = 30,

@@ -9,14 +9,29 @@ bool ferry_cuda_succeeded(cudaError_t error) {
 
 // The errors after which CUDA fails every call until the process restarts.
 static bool is_fatal(cudaError_t error) {
-    static const cudaError_t fatal[] = {
-        cudaErrorIllegalAddress,     cudaErrorLaunchTimeout,       cudaErrorAssert,
-        cudaErrorHardwareStackError, cudaErrorIllegalInstruction,  cudaErrorMisalignedAddress,
-        cudaErrorInvalidPc,          cudaErrorInvalidAddressSpace, cudaErrorLaunchFailure,
+    // Older toolkits have no names for these two, though a newer driver may give them.
+    enum {
+        CONTAINED = 226,
+        TENSOR_MEMORY_LEAK = 721
+    };
+    static const int fatal[] = {
+        cudaErrorIllegalAddress,
+        cudaErrorLaunchTimeout,
+        cudaErrorAssert,
+        cudaErrorHardwareStackError,
+        cudaErrorIllegalInstruction,
+        cudaErrorMisalignedAddress,
+        cudaErrorInvalidPc,
+        cudaErrorInvalidAddressSpace,
+        cudaErrorLaunchFailure,
         cudaErrorECCUncorrectable,
+        cudaErrorMpsClientTerminated,
+        cudaErrorExternalDevice,
+        CONTAINED,
+        TENSOR_MEMORY_LEAK,
     };
     for (size_t i = 0; i < FERRY_COUNT(fatal); i++)
-        if (error == fatal[i])
+        if ((int)error == fatal[i])
             return true;
     return false;
 }

@@ -69,8 +69,8 @@ static ferry_status send(checker *self, const ferry_steps *steps, ferry_slot *sl
 }
 
 // Each read is finished when it returns, so the slot needs no retiring.
-static ferry_status compare(checker *self, const ferry_slot *slot, uint32_t salt) {
-    for (size_t offset = 0; offset < slot->bytes; offset += PIECE_BYTES) {
+static ferry_status compare(checker *self, const ferry_slot *slot, size_t reach, uint32_t salt) {
+    for (size_t offset = 0; offset < reach; offset += PIECE_BYTES) {
         const size_t bytes = expect_piece(self, slot, offset, salt);
         FERRY_TRY(read_piece(self, slot, offset, bytes));
         if (memcmp(self->expected, self->arrived, bytes) != 0)
@@ -82,20 +82,27 @@ static ferry_status compare(checker *self, const ferry_slot *slot, uint32_t salt
     return FERRY_OK;
 }
 
-static ferry_status check_slots(checker *self, ferry_ring *ring) {
+// Sends a pattern through each slot, and compares the pieces that start within `reach` bytes.
+static ferry_status go_round(checker *self, ferry_ring *ring, size_t reach) {
     // Never the same salt twice: recycled memory may still hold an earlier check's pattern.
     static atomic_uint next_salt;
     const uint32_t salt = atomic_fetch_add(&next_salt, FERRY_MAX_DEPTH);
 
-    FERRY_TRY(ferry_gl_buffer_create(self->gl, PIECE_BYTES,
-                                     ring->slots->backward ? GL_STREAM_DRAW : GL_STREAM_READ,
-                                     &self->scratch));
     // All are sent before any is read, so that slots that share memory are caught too.
     for (int i = 0; i < ring->depth; i++)
         FERRY_TRY(send(self, ring->steps, &ring->slots[i], salt + (uint32_t)i));
     for (int i = 0; i < ring->depth; i++)
-        FERRY_TRY(compare(self, &ring->slots[i], salt + (uint32_t)i));
+        FERRY_TRY(compare(self, &ring->slots[i], reach, salt + (uint32_t)i));
     return FERRY_OK;
+}
+
+static ferry_status check_slots(checker *self, ferry_ring *ring) {
+    FERRY_TRY(ferry_gl_buffer_create(self->gl, PIECE_BYTES,
+                                     ring->slots->backward ? GL_STREAM_DRAW : GL_STREAM_READ,
+                                     &self->scratch));
+    // Twice, since a driver that kept a copy of what it first read would pass once.
+    FERRY_TRY(go_round(self, ring, 1));
+    return go_round(self, ring, ring->slots->bytes);
 }
 
 ferry_status ferry_self_check(ferry_ring *ring) {

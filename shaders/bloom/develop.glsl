@@ -1,4 +1,4 @@
-// The finished picture. Alpha marks the line between the two halves.
+// The finished picture. Alpha marks the line at --split.
 #include "tone.glsl"
 
 uniform sampler2D bloomed;

@@ -16,7 +16,7 @@ static const cJSON *entry_in(const char *list, const char *route) {
 static void expect_timed(const char *route, double delay) {
     const cJSON *entry = entry_in("results", route);
     assert_true(cJSON_IsTrue(cJSON_GetObjectItem(entry, "verified")));
-    assert_between(report_number(entry, "delay"), delay, delay);
+    assert_between(report_number(entry, "delay_frames"), delay, delay);
     assert_between(report_number(entry, "gb_per_s") * report_number(entry, "us") * 1e3, 65535.9,
                    65536.1);
 }

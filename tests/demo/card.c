@@ -5,7 +5,6 @@
 // Its picture is one colour above and black below. Red counts the steps, and green is the seed.
 // Its state is [steps, seconds].
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

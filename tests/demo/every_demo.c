@@ -22,7 +22,7 @@ TEST(every_scene_verifies) {
         "ferry-fluid --preset classic --size 2048",
         "ferry-fractal",
         "ferry-fractal --frames 30 --dt 1 --seed 4",
-        "ferry-fractal --set julia --frames 20 --dt 1 --window 333x777",
+        "ferry-fractal --scene julia --frames 20 --dt 1 --window 333x777",
         "ferry-bloom",
         "ferry-bloom --headless --window 333x77 --blades 5",
         "ferry-surface",

@@ -36,7 +36,7 @@ TEST(after_any_resizes_the_picture_is_that_of_a_run_at_the_last_size) {
 
 // A quarter of the width to the right of -0.6 is 0.55, and ten notches zoom by 10^1.5.
 TEST(the_fractal_zooms_at_the_cursor_even_while_paused_and_r_resets_it) {
-    run_ok("f='ferry-fractal --speed 0 --quality low --window 160x100'; $f --x -1.9 --y 0.115 "
+    run_ok("f='ferry-fractal --zoom-rate 0 --quality low --window 160x100'; $f --x -1.9 --y 0.115 "
            "&" DRIVE_WINDOW "snap 1; point 120 50; flip; xdotool click --repeat 10 4; settle; snap "
            "2; xdotool key r; settle; snap 3;" QUIT
            "&& $f --x -0.78636619 --y 0.115 --zoom 1.5 --frames 0 --screenshot fixed.png");

@@ -109,6 +109,12 @@ TEST(a_failed_save_keeps_the_old_file) {
     assert_string_equal(printed(), "");
 }
 
+TEST(a_preloaded_library_does_not_give_the_users_name_away) {
+    write_machine("'env': {'LD_PRELOAD': '/home/someone/libcuda.so'}");
+    run_ok("HOME=/home/someone " DOCTOR "machine.json --save -");
+    assert_contains(printed(), "\"~/libcuda.so\"");
+}
+
 TEST(this_machine_reads_back_through_a_pipe_with_the_same_findings) {
     const cJSON *live = consult("ferry-doctor", "");
     const cJSON *piped = consult("ferry-doctor --save - | " DOCTOR "-", "");
@@ -126,6 +132,7 @@ int main(void) {
         IN_FOLDER(the_limits_are_1_mib_and_256_gpus_exactly),
         IN_FOLDER(a_recorded_answer_counts_only_under_the_variables_that_it_was_given_for),
         IN_FOLDER(a_failed_save_keeps_the_old_file),
+        IN_FOLDER(a_preloaded_library_does_not_give_the_users_name_away),
         IN_FOLDER(this_machine_reads_back_through_a_pipe_with_the_same_findings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

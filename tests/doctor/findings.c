@@ -1,7 +1,5 @@
 // Each finding fires on one machine, and not on one that is nearly the same. With the argument
 // "live" the machines are staged and probed; otherwise they are read from files.
-#include <stdio.h>
-
 #include "doctor/patient.h"
 
 #define VISIBLE(value) "'env': {'CUDA_VISIBLE_DEVICES': '" value "'}"
@@ -102,6 +100,8 @@ static const pair pairs[] = {
     {"driver-missing", "error", "ubuntu-drivers",
      "'gpus': [], 'gl': null, 'driver': null, 'os': {'distribution': 'ubuntu'}," AMPERE_CARD(""), AMPERE_CARD("")},
     {"driver-missing", "error", "branch 470", NO_GPUS ", 'driver': null," KEPLER_CARD(""), ""},
+    {"driver-missing", "error", "lspci -k",
+     NO_GPUS ", 'driver': {'kernel_module': '', 'init': 100}," AMPERE_CARD("NovaCore"), ""},
     {"driver-missing", "error", "nouveau",
      NO_GPUS ", 'driver': {'kernel_module': '', 'init': 100}," AMPERE_CARD("nouveau"),
      NO_GPUS "," AMPERE_CARD("nvidia")},
@@ -227,6 +227,14 @@ TEST(a_file_without_architectures_is_taken_to_serve_its_gpus) {
                         "direct");
 }
 
+TEST(a_fix_never_selects_a_prohibited_gpu) {
+    write_machine("'gpus': {'0': {'compute_mode': 'prohibited'}, '1': {'capability': '3.5'}}");
+    const cJSON *finding =
+        finding_in(consult("ferry-doctor --machine machine.json", ""), "gpu-unsupported");
+    assert_non_null(finding);
+    assert_null(strstr(text_at(finding, "fix"), "CUDA_VISIBLE_DEVICES"));
+}
+
 TEST(each_finding_in_the_source_has_a_test_and_a_place_in_the_manual) {
     run_ok("cat '" FERRY_SOURCE "'/apps/doctor/findings/*.c | grep -oE '\"[a-z]+(-[a-z]+)+\"' | "
            "tr -d '\"' | sort -u > ids; test $(wc -l < ids) -gt 30 && for id in $(cat ids); do "
@@ -242,6 +250,7 @@ int main(int argc, char **argv) {
         IN_FOLDER(each_finding_fires_where_it_should_and_only_there),
         IN_FOLDER(a_fix_runs_the_programs_beside_the_doctor),
         IN_FOLDER(a_file_without_architectures_is_taken_to_serve_its_gpus),
+        IN_FOLDER(a_fix_never_selects_a_prohibited_gpu),
         IN_FOLDER(each_finding_in_the_source_has_a_test_and_a_place_in_the_manual),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

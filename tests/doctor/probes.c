@@ -27,7 +27,7 @@ TEST(a_hidden_gpu_is_listed_under_every_numbering) {
     assert_int_equal(number_at(report, "gpus.1.egl_index"), 0);
     assert_int_equal(number_at(report, "gpus.0.memory_mib"), 81559);
     assert_true(cJSON_IsTrue(item_at(report, "gpus.0.draws")));
-    assert_contains(text_at(report, "driver.library"), "/driver/libcuda.so.580.95.05");
+    assert_contains(text_at(report, "driver.library_file"), "/driver/libcuda.so.580.95.05");
     assert_string_equal(text_at(report, "plan.route"), "staged");
     assert_true(cJSON_IsTrue(item_at(report, "plan.proven")));
     assert_string_equal(read_file("tried", NULL), "Turing\n");
@@ -83,7 +83,7 @@ TEST(a_probe_that_hangs_is_given_up_and_the_others_still_count) {
     assert_contains(text_at(finding_in(report, "driver-hung"), "message"), "no answer in 3 s");
     assert_true(cJSON_IsNull(item_at(report, "cuda_init")));
     assert_string_equal(joined(item_at(report, "gpus"), "name"), "Hopper,Turing");
-    assert_contains(text_at(report, "driver.library"), "libcuda.so.580");
+    assert_contains(text_at(report, "driver.library_file"), "libcuda.so.580");
 
     report = probe("'failed_probes': [{'probe': 'route', 'how': 'crashed'}]", "");
     assert_contains(text_at(finding_in(report, "driver-hung"), "message"), "route probe crashed");
@@ -117,7 +117,7 @@ TEST(the_library_that_is_really_loaded_is_named_and_its_fix_works) {
     run_ok("mkdir \"it's a stub\"; cp '" FAKE_CUDA "' \"it's a stub/libcuda.so.1\"");
     const cJSON *report =
         consult("LD_LIBRARY_PATH=\"$PWD/it's a stub:$LD_LIBRARY_PATH\" ferry-doctor", "");
-    assert_contains(text_at(report, "driver.library"), "/it's a stub/libcuda.so.1");
+    assert_contains(text_at(report, "driver.library_file"), "/it's a stub/libcuda.so.1");
     write_file("fix.sh", text_at(finding_in(report, "driver-stub"), "fix"));
     run_ok("export LD_LIBRARY_PATH=\"/a:$PWD/it's a stub/:/b:$LD_LIBRARY_PATH\"; . ./fix.sh; "
            "echo $LD_LIBRARY_PATH");

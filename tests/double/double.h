@@ -41,6 +41,7 @@ typedef struct double_machine {
     size_t loses_mapped_from;
     size_t loses_locked_from;
     size_t loses_imported_from;
+    bool locked_goes_stale; // a copy to the same locked memory as the copy before does nothing
     // Copies of just this size do nothing, but for the first few after a cudaMalloc.
     size_t fading_bytes;
     long shortened_copy; // this copy, counting from 1, drops its last byte

@@ -44,4 +44,3 @@ int double_owner(const void *memory);
 void double_require_current(cudaStream_t stream);
 // Whether the stream is done, and so is every kernel on its device.
 bool double_is_idle(cudaStream_t stream);
-void double_finish_stream(cudaStream_t stream);

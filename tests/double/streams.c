@@ -54,7 +54,7 @@ static void run_until(place end) {
     }
 }
 
-void double_finish_stream(cudaStream_t stream) {
+static void finish_stream(cudaStream_t stream) {
     double_require(stream != NULL, "the default stream is not to be used");
     run_until((place){stream, stream->queued});
 }
@@ -76,7 +76,7 @@ static cudaError_t enqueue(cudaStream_t stream, operation work) {
     double_tally.kernels_pending += work.kernel != NULL;
     kernels_pending_on[stream->device] += work.kernel != NULL;
     if (double_setup.eager)
-        double_finish_stream(stream);
+        finish_stream(stream);
     return cudaSuccess;
 }
 
@@ -94,9 +94,14 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     const size_t threshold = double_setup.loses_locked_from;
     const bool lost =
         threshold && count >= threshold && (double_is_locked(dst) || double_is_locked(src));
+    static const void *last_target;
+    const bool stale = double_setup.locked_goes_stale && double_tally.copies > 1 &&
+                       dst == last_target && double_is_locked(dst);
+    last_target = dst;
     const bool stopped = count == double_setup.fading_bytes && ++double_tally.fading_copies > 12;
-    return enqueue(stream,
-                   (operation){.data = dst, .source = src, .bytes = lost || stopped ? 0 : count});
+    return enqueue(
+        stream,
+        (operation){.data = dst, .source = src, .bytes = lost || stale || stopped ? 0 : count});
 }
 
 static void set_bytes(void *data, size_t bytes, uint32_t value) {
@@ -110,7 +115,7 @@ cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t 
 // The default stream waits for the one stream that is ordered with it.
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
     const cudaError_t error = cudaMemcpyAsync(dst, src, count, kind, ordered_with_default);
-    double_finish_stream(ordered_with_default);
+    finish_stream(ordered_with_default);
     return error;
 }
 
@@ -137,7 +142,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
 
 // A real wait that fails has still outlasted the work, or else the work is dead.
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    double_finish_stream(stream);
+    finish_stream(stream);
     return double_enter();
 }
 

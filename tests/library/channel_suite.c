@@ -1,7 +1,5 @@
 #include "library/channel_suite.h"
 
-#include <stdio.h>
-
 #include "support/context.h"
 #include "support/random.h"
 

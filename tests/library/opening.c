@@ -156,10 +156,18 @@ TEST(silent_loss_at_one_size_is_caught_when_the_channel_is_made) {
 
 TEST(the_self_check_reaches_the_last_byte_of_the_last_slot) {
     double_machine machine = server;
-    machine.shortened_copy = 4; // one at open, then one for each of three slots
+    machine.shortened_copy = 8; // two rounds of one slot at open, then two of three
     assert_ok(open_on(machine, (ferry_desc){0}));
     assert_frames_arrive((2 << 20) + 3);
     assert_string_equal(info->staging, "upload");
+}
+
+TEST(a_gl_that_keeps_showing_a_slots_first_frame_is_caught) {
+    double_machine machine = server;
+    machine.locked_goes_stale = true;
+    assert_ok(open_on(machine, (ferry_desc){0}));
+    assert_string_equal(info->staging, "upload");
+    assert_frames_arrive(100);
 }
 
 TEST(staged_shows_a_frame_while_the_next_is_still_computing) {
@@ -293,6 +301,7 @@ int main(void) {
         THEN_CLOSE(a_failing_direct_route_gives_way_on_the_same_gpu_with_one_message),
         THEN_CLOSE(silent_loss_at_one_size_is_caught_when_the_channel_is_made),
         THEN_CLOSE(the_self_check_reaches_the_last_byte_of_the_last_slot),
+        THEN_CLOSE(a_gl_that_keeps_showing_a_slots_first_frame_is_caught),
         THEN_CLOSE(staged_shows_a_frame_while_the_next_is_still_computing),
         THEN_CLOSE(the_environment_speaks_only_where_the_program_did_not),
         THEN_CLOSE(the_programs_errors_are_not_taken_for_ours),

@@ -1,5 +1,4 @@
-// stress_gpu mixed|matched [FRAMES [ROUTE]]: every route on a real GPU, with Mesa or the GPU itself
-// drawing.
+// stress_gpu mixed|matched [FRAMES [ROUTE]]: every route on a real GPU, drawn by Mesa or by itself.
 #include "library/stress.h"
 #include "support/context.h"
 #include "support/gpu.h"

@@ -24,8 +24,8 @@ typedef struct doctor_finding {
     doctor_severity severity;
     char message[2 * FERRY_MESSAGE_SIZE]; // the cause
     char advice[FERRY_MESSAGE_SIZE];      // what to do about it
-    char fix[sizeof(doctor_value) +
-             FERRY_MESSAGE_SIZE]; // one line for a shell; may be empty on info
+    // One line for a shell; may be empty on info.
+    char fix[sizeof(doctor_value) + FERRY_MESSAGE_SIZE];
 } doctor_finding;
 
 enum {

@@ -160,8 +160,7 @@ static void check_strength(doctor_diagnosis *diagnosis) {
     const int chosen = diagnosis->route.ordinal;
     int strongest = chosen;
     for (int ordinal = 0; ordinal < seen->gpu_count; ordinal++)
-        if (!ferry_cause_gpu_unusable(seen, ordinal).why[0] &&
-            !doctor_gpu_is_taken(diagnosis->view.visible[ordinal].gpu) &&
+        if (doctor_can_compute_on(diagnosis, ordinal) &&
             ferry_gpu_strength(&seen->gpus[ordinal]) > ferry_gpu_strength(&seen->gpus[strongest]))
             strongest = ordinal;
     const doctor_gpu *weak = diagnosis->view.visible[chosen].gpu;

@@ -85,12 +85,17 @@ static void find_no_kernel_module(doctor_diagnosis *diagnosis) {
     if (*other)
         FERRY_APPEND(finding->message, ": %s has taken the GPU", other);
     FERRY_APPEND(finding->message, ".");
-    doctor_advise(finding,
-                  *other ? "Keep that module from loading, rebuild the initramfs, and reboot:"
-                         : "Load it. If that fails, it was not built for this kernel, or Secure "
-                           "Boot rejects it:",
-                  *other ? "echo 'blacklist nouveau' | sudo tee /etc/modprobe.d/no-nouveau.conf"
-                         : "sudo modprobe nvidia");
+    if (strcmp(other, "nouveau") == 0)
+        doctor_advise(finding, "Keep that module from loading, rebuild the initramfs, and reboot:",
+                      "echo 'blacklist nouveau' | sudo tee /etc/modprobe.d/no-nouveau.conf");
+    else if (*other)
+        doctor_advise(finding, "Find that driver's module here, blacklist it, and reboot:",
+                      "lspci -k -d 10de:");
+    else
+        doctor_advise(finding,
+                      "Load it. If that fails, it was not built for this kernel, or Secure "
+                      "Boot rejects it:",
+                      "sudo modprobe nvidia");
 }
 
 static void find_stub(doctor_diagnosis *diagnosis) {
@@ -190,7 +195,7 @@ static void check_probes(doctor_diagnosis *diagnosis) {
     if (machine->failure_count == 1 && doctor_probe_failed(machine, DOCTOR_PROBE_DISPLAY))
         doctor_advise(finding, "The display server may be gone or far away. Leave it out:",
                       "export DISPLAY= WAYLAND_DISPLAY=");
-    else if (machine->failure_count == 1 && doctor_probe_failed(machine, "libraries"))
+    else if (machine->failure_count == 1 && doctor_probe_failed(machine, DOCTOR_PROBE_LIBRARIES))
         doctor_advise(finding, "A folder on the load path may be on a share that is gone. Look at:",
                       "printenv LD_LIBRARY_PATH");
     else

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "doctor/text/spell.h"
+#include "ferry/cause.h"
 
 doctor_finding *doctor_find(doctor_diagnosis *diagnosis, const char *id, doctor_severity severity,
                             const char *format, ...) {
@@ -83,6 +84,11 @@ void doctor_offer_meant(doctor_diagnosis *diagnosis, doctor_finding *finding, co
         FERRY_APPEND(advice, " in nvidia-smi:");
     }
     doctor_offer_selection(diagnosis, finding, advice, &meant);
+}
+
+bool doctor_can_compute_on(const doctor_diagnosis *diagnosis, int ordinal) {
+    return !ferry_cause_gpu_unusable(&diagnosis->route.seen, ordinal).why[0] &&
+           !doctor_gpu_is_taken(diagnosis->view.visible[ordinal].gpu);
 }
 
 void doctor_offer_job(const doctor_diagnosis *diagnosis, doctor_finding *finding, int gpus) {

@@ -37,9 +37,12 @@ typedef struct doctor_label {
 // "Tesla T4 (GPU 1 in nvidia-smi)", or the name alone where there is only one.
 doctor_label doctor_gpu_label(const doctor_machine *machine, const doctor_gpu *gpu);
 
+// Whether a visible GPU is usable, and no other process holds it.
+bool doctor_can_compute_on(const doctor_diagnosis *diagnosis, int ordinal);
+
 // ---- Fixes that several findings offer ----------------------------------------------------------
 
-// Every fix that sets CUDA_VISIBLE_DEVICES comes through here. Inside a job the variable is the
+// Every fix that selects GPUs comes through here. Inside a job the variable is the
 // scheduler's, and the other GPUs are other people's, so the advice there is to leave it alone.
 void doctor_offer_selection(doctor_diagnosis *diagnosis, doctor_finding *finding,
                             const char *advice, const doctor_selection *selection);

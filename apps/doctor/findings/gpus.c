@@ -23,9 +23,10 @@ static void say_what_serves(doctor_finding *finding, const doctor_generation *ge
                      ferry_format_cuda(generation->first_toolkit).text);
 }
 
-static bool has_code_for(const doctor_route *route, int ordinal) {
-    return route->seen.gpus[ordinal].prohibited || route->seen.gpus[ordinal].capability == 0 ||
-           !ferry_cause_gpu_unusable(&route->seen, ordinal).why[0];
+// A prohibited GPU has a finding of its own, and an unknown capability allows no verdict.
+static bool lacks_code_for(const doctor_route *route, int ordinal) {
+    return !route->seen.gpus[ordinal].prohibited && route->seen.gpus[ordinal].capability != 0 &&
+           ferry_cause_gpu_unusable(&route->seen, ordinal).why[0];
 }
 
 // Keeps the other visible GPUs served too.
@@ -64,7 +65,7 @@ static void offer_support(doctor_diagnosis *diagnosis, doctor_finding *finding,
     }
     doctor_selection others = {0};
     for (int ordinal = 0; ordinal < diagnosis->view.count; ordinal++)
-        if (has_code_for(&diagnosis->route, ordinal))
+        if (doctor_can_compute_on(diagnosis, ordinal))
             doctor_select(&diagnosis->view, &others, diagnosis->view.visible[ordinal]);
     if (others.count > 0)
         doctor_offer_selection(diagnosis, finding,
@@ -93,13 +94,14 @@ static void check_build(doctor_diagnosis *diagnosis) {
             doctor_find(diagnosis, "gpu-unsupported", DOCTOR_WARNING,
                         "This build of Ferry has no CUDA support, so it cannot use %s.",
                         view->visible[0].gpu->name);
-        say_what_serves(finding, doctor_generation_of(view->visible[0].gpu->capability));
+        if (view->visible[0].gpu->capability > 0)
+            say_what_serves(finding, doctor_generation_of(view->visible[0].gpu->capability));
         doctor_advise(finding,
                       "Install the CUDA toolkit, and rebuild:", "./run build -DFERRY_CUDA=ON");
         return;
     }
     for (int ordinal = 0; ordinal < view->count && build->architecture_count >= 0; ordinal++) {
-        if (has_code_for(&diagnosis->route, ordinal) || !is_first_of_capability(view, ordinal))
+        if (!lacks_code_for(&diagnosis->route, ordinal) || !is_first_of_capability(view, ordinal))
             continue;
         const doctor_generation *generation =
             doctor_generation_of(view->visible[ordinal].gpu->capability);

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "doctor/findings/findings.h"
-#include "ferry/cause.h"
 
 static const char save_for_a_report[] = "ferry-doctor --save machine.json";
 
@@ -52,8 +51,7 @@ static void offer_usable_device(const doctor_diagnosis *diagnosis, doctor_findin
     doctor_advise(finding, "See what Ferry would choose by itself:", "ferry-doctor --device auto");
     for (int ordinal = route->seen.gpu_count - 1; ordinal >= 0; ordinal--) {
         const doctor_device device = diagnosis->view.visible[ordinal];
-        if (ferry_cause_gpu_unusable(&route->seen, ordinal).why[0] ||
-            doctor_gpu_is_taken(device.gpu) ||
+        if (!doctor_can_compute_on(diagnosis, ordinal) ||
             (route->proof && ordinal == route->plan.choices[0].gpu))
             continue;
         FERRY_SET(finding->advice, "Ask for one that can be used, such as %s:", device.gpu->name);

@@ -38,6 +38,7 @@ enum {
 #define DOCTOR_PROBE_CUDA "cuda"
 #define DOCTOR_PROBE_VISIBLE "cuda-visible"
 #define DOCTOR_PROBE_DISPLAY "display"
+#define DOCTOR_PROBE_LIBRARIES "libraries"
 
 // With a number after it, this stands in where a driver is too old to give a UUID.
 #define DOCTOR_NO_UUID "GPU-unknown-"

@@ -16,7 +16,8 @@ static cJSON *write_variables(const doctor_variables *variables) {
     cJSON *json = cJSON_CreateObject();
     for (int i = 0; i < variables->count; i++) {
         const doctor_variable *variable = &variables->at[i];
-        const bool is_path = strstr(variable->name, "__EGL_VENDOR_LIBRARY_") != NULL;
+        const bool is_path = strstr(variable->name, "__EGL_VENDOR_LIBRARY_") ||
+                             strcmp(variable->name, "LD_PRELOAD") == 0;
         doctor_json_add(json, variable->name,
                         is_path ? private_text(variable->value, DOCTOR_PATH_SIZE)
                                 : doctor_json_text(variable->value));

@@ -12,7 +12,7 @@ static const char *const relevant[] = {
     "__GLX_VENDOR_LIBRARY_NAME",
     "__EGL_VENDOR_LIBRARY_FILENAMES",
     "__EGL_VENDOR_LIBRARY_DIRS",
-    "LIBGL_ALWAYS_SOFTWARE",
+    "LIBGL_ALWAYS_SOFTWARE", // only for whoever reads a bug report
     "LD_PRELOAD",
     "SLURM_JOB_GPUS",
     "SLURM_STEP_GPUS",
@@ -62,12 +62,12 @@ const char *doctor_variable_resembled(const char *name) {
         int slips;
         const char *meant;
     } likenesses[] = {
-        // No more than 2, since ROCR_VISIBLE_DEVICES and its kin, like MUSA's, belong to other
-        // vendors.
+        // No more than 2, or another vendor's ROCR_VISIBLE_DEVICES would match.
         {DOCTOR_VISIBLE, 2, DOCTOR_VISIBLE},         {"CUDA_VISIBLE_GPUS", 1, DOCTOR_VISIBLE},
         {"CUDA_DEVICES_VISIBLE", 1, DOCTOR_VISIBLE}, {"CUDA_AVAILABLE_DEVICES", 1, DOCTOR_VISIBLE},
         {"CUDA_DEVICES", 0, DOCTOR_VISIBLE},         {DOCTOR_ORDER, 2, DOCTOR_ORDER},
     };
+    // MUSA's is as near as that, and is Moore Threads' own.
     if (!*name || strcmp(name, DOCTOR_VISIBLE) == 0 || strcmp(name, DOCTOR_ORDER) == 0 ||
         strcmp(name, "MUSA_VISIBLE_DEVICES") == 0)
         return NULL;

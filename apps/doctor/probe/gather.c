@@ -2,8 +2,6 @@
 // context, so it waits until the first has shown which GPU that would be on.
 #include "doctor/probe/gather.h"
 
-#include <string.h>
-
 #include "doctor/diagnosis/route.h"
 #include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
@@ -96,7 +94,7 @@ static void run(os_task *tasks, int count, double seconds, doctor_machine *machi
 static void ask_everything(const doctor_errand *errand, workspace *shared) {
     os_task tasks[] = {
         {"system", probe_system, shared},
-        {"libraries", probe_libraries, shared},
+        {DOCTOR_PROBE_LIBRARIES, probe_libraries, shared},
         {"nvml", probe_nvml, shared},
         {DOCTOR_PROBE_CUDA, probe_all_gpus, shared},
         {DOCTOR_PROBE_VISIBLE, probe_visible_gpus, shared},

@@ -1,4 +1,4 @@
-// The report for scripts. docs/doctor.md lists the keys, and each of them is a promise.
+// The report for scripts. docs/doctor-output.md lists the keys, and each of them is a promise.
 #include "doctor/text/json.h"
 
 #include "doctor/diagnosis/entries.h"
@@ -88,6 +88,10 @@ static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJ
     }
 }
 
+static const char *file_of(const doctor_loaded *library) {
+    return library->file[0] ? library->file : library->path;
+}
+
 static void add_driver(const doctor_machine *machine, cJSON *report) {
     const doctor_driver *driver = &machine->driver;
     cJSON *object = doctor_json_add(report, "driver",
@@ -96,15 +100,15 @@ static void add_driver(const doctor_machine *machine, cJSON *report) {
         return;
     add_text(object, "version", driver->version);
     add_text(object, "cuda", driver->cuda < 0 ? NULL : ferry_format_cuda(driver->cuda).text);
-    add_text(object, "library",
-             driver->library.file[0] ? driver->library.file : driver->library.path);
-    add_text(object, "nvml", machine->nvml.file);
+    add_text(object, "library_file", file_of(&driver->library));
+    add_text(object, "nvml_file", file_of(&machine->nvml));
 }
 
 void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
     const doctor_machine *machine = diagnosis->machine;
     const doctor_view *view = &diagnosis->view;
     cJSON *report = doctor_json_begin();
+    add_text(report, "program", "ferry-doctor");
     add_text(report, "version", FERRY_VERSION);
     cJSON *visible = cJSON_AddArrayToObject(report, "visible");
     for (int ordinal = 0; ordinal < view->count; ordinal++)

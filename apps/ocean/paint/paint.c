@@ -75,8 +75,7 @@ static bool set_scene(painter *self, const demo_camera *camera) {
     return true;
 }
 
-// Clouds cost far more than all the rest, so they stand still, and are drawn only when they must
-// be.
+// Clouds cost far more than all the rest, so they stand still, and are drawn only on a change.
 static void draw_sky(painter *self) {
     ocean_scene *now = &self->scene, *then = &self->sky_scene;
     const bool same_sky = glm_vec3_eqv(now->sun, then->sun) &&

@@ -3,9 +3,9 @@
 
 #include "settings.h"
 
+// The backdrop, the mesh, its codes, the view and the picture.
 enum {
-    OCEAN_PAINTER_BYTES_PER_PIXEL =
-        48 // the backdrop, the mesh, its codes, the view and the picture
+    OCEAN_PAINTER_BYTES_PER_PIXEL = 48
 };
 
 size_t ocean_painter_bytes(const ocean_settings *settings);

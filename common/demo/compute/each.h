@@ -2,8 +2,8 @@
 //
 //     DEMO_ELEMENT void NAME(const JOB *job, int x, int y)
 //
-// DEMO_KERNEL(NAME, JOB) in a .cu file makes a kernel of it. DEMO_EACH(NAME, JOB) in a .c file
-// makes
+// DEMO_KERNEL(NAME, JOB) in a .cu file makes a kernel of it. In a .c file,
+// DEMO_EACH(NAME, JOB) makes
 //
 //     static bool each_NAME(const JOB *job, int width, int height, ferry_stream stream)
 //

@@ -59,8 +59,8 @@ DEMO_ELEMENT uint16_t demo_half(float value) {
     // Adding this power of two leaves the half's significand, rounded, in the float's last bits.
     uint32_t bits = 0, sum_bits = 0;
     memcpy(&bits, &size, sizeof bits);
-    const uint32_t exponent = bits >> 23U > 113 ? bits >> 23U : 113, aligner_bits = (exponent + 13)
-                                                                                    << 23U;
+    const uint32_t exponent = bits >> 23U > 113 ? bits >> 23U : 113;
+    const uint32_t aligner_bits = (exponent + 13) << 23U;
     float aligner = 0;
     memcpy(&aligner, &aligner_bits, sizeof aligner);
     const float sum = size + aligner;

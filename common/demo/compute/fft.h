@@ -19,7 +19,7 @@ typedef struct demo_fft_shape {
 } demo_fft_shape;
 
 typedef struct demo_fft {
-    // Gives a plan, or NULL. It serves any arrays that are one and the same if these are.
+    // Gives a plan, or NULL. It serves other arrays too: in place if `from` is `to` here, else not.
     void *(*create)(demo_fft_shape shape, void *from, void *to);
     bool (*run)(void *plan, void *from, void *to, ferry_stream stream);
     void (*destroy)(void *plan); // accepts NULL

@@ -5,7 +5,7 @@
 // On GL 3.3 that runs as a fragment shader. Where it can, it runs as a compute shader instead: a
 // data-centre GPU keeps only a few SMs for graphics, and a compute shader gets them all.
 //
-// Neither has derivatives, so sample with textureLod. `layer` is the layer that is being filled.
+// A compute shader has no derivatives, so sample with textureLod. `layer` is the one being filled.
 #pragma once
 
 #include "demo/display/gl.h"

@@ -27,8 +27,6 @@ static bool show_power_of_two(const demo_param *param, double *value, bool dim) 
 }
 
 static bool show_slider(const demo_param *param, double *value, bool dim, demo_edit *held) {
-    // What --help shows after the flag is a unit, unless it is a single letter.
-    char format[64];
     // A range from 0 needs the digits, and perhaps the scale, to reach its usual value.
     const double usual = param->initial ? fabs(strtod(param->initial, NULL)) : 0;
     const double least = param->min > 0                 ? param->min
@@ -36,6 +34,8 @@ static bool show_slider(const demo_param *param, double *value, bool dim, demo_e
                                                         : param->max;
     const double finest = fmin(least / 10, param->max / 100);
     const int decimals = param->kind == DEMO_INTEGER ? 0 : (int)fmax(ceil(-log10(finest)), 0);
+    // What --help shows after the flag is a unit, unless it is a single letter.
+    char format[64];
     snprintf(format, sizeof format, "%%.%df %s", decimals, param->value[1] ? param->value : "");
     for (char *letter = format; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);

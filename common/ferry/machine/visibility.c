@@ -16,8 +16,7 @@ ferry_order ferry_order_read(const char *value) {
     return strcmp(value, "PCI_BUS_ID") == 0 ? FERRY_ORDER_PCI_BUS_ID : FERRY_ORDER_INVALID;
 }
 
-// The driver reads each place as sscanf's "%1x" would, so white space stands for the digit after
-// it.
+// The driver reads each place as sscanf's "%1x" would, so white space stands for the next digit.
 static int digit_at(const char *place) {
     return tolower((unsigned char)place[strspn(place, " \t\n\v\f\r")]);
 }

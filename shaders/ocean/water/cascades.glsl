@@ -1,4 +1,4 @@
-// The frame that the step sends. surface.h has its layers.
+// The frame that the step sends. apps/ocean/surface.h has its layers.
 uniform sampler2DArray cascades;
 
 const int FIRST_SHAPE = 4, SHAPES = 3;

@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(Lorenz LANGUAGES CXX CUDA)
+
+set(FERRY_URL "" CACHE STRING "A git URL to fetch Ferry from. Without one, it must be installed")
+if(FERRY_URL)
+    include(FetchContent)
+    FetchContent_Declare(Ferry GIT_REPOSITORY "${FERRY_URL}" GIT_TAG main)
+    FetchContent_MakeAvailable(Ferry)
+else()
+    find_package(Ferry 0.1 REQUIRED)
+endif()
+find_package(CUDAToolkit REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
+add_executable(lorenz main.cpp swarm.cpp flow.cu)
+target_compile_features(lorenz PRIVATE cxx_std_17 cuda_std_17)
+target_link_libraries(lorenz PRIVATE Ferry::ferry CUDA::cudart_static glfw OpenGL::OpenGL)

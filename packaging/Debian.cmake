@@ -1,0 +1,32 @@
+# `cpack` makes a .deb for the distribution that it runs on.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME ferry)
+set(CPACK_PACKAGE_CONTACT "The Ferry authors" CACHE STRING "The .deb's maintainer")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_RELEASE 1)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION [[
+A C library that finds the CUDA device behind a GL context, or else computes
+on another GPU and copies the frames across. It comes with demos, a benchmark,
+and a doctor that explains CUDA_VISIBLE_DEVICES.]])
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianFiles.cmake)
+
+# dpkg-shlibdeps finds what is linked. The rest is loaded at run time.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(FERRY_DEMOS)
+    # Dear ImGui loads libGL, and with no display Mesa draws.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0, libgl1-mesa-dri")
+endif()
+# Ferry starts without cuFFT or a driver, and installing it must never replace the driver.
+if(FERRY_DEMOS AND FERRY_WITH_CUDA)
+    find_file(FERRY_CUFFT_HEADER cufft.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+    file(STRINGS ${FERRY_CUFFT_HEADER} cufft_major REGEX "define CUFFT_VER_MAJOR")
+    string(REGEX MATCH "[0-9]+" cufft_major "${cufft_major}")
+    # NVIDIA's name for the package, then Debian's and Ubuntu's.
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        "libcufft-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR} | libcufft${cufft_major}")
+endif()
+include(CPack)
