@@ -22,17 +22,22 @@ function(ferry_test_program source)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 endfunction()
 
-# ferry_test(NAME [GPU] [DISPLAY x11|wayland] [ARGUMENT A] [PROGRAM P] [SET VARIABLE=VALUE...])
+# ferry_test(NAME [GPU] [DISPLAY x11|wayland] [ARGUMENT A] [PROGRAM P | SCRIPT S]
+#            [SET VARIABLE=VALUE...])
 # A test sees no display and no GPU but those that it asks for, so it acts alike on every machine.
 function(ferry_test name)
-    cmake_parse_arguments(TEST GPU "DISPLAY;ARGUMENT;PROGRAM" SET ${ARGN})
-    if(NOT TEST_PROGRAM)
-        set(TEST_PROGRAM ${name})
+    cmake_parse_arguments(TEST GPU "DISPLAY;ARGUMENT;PROGRAM;SCRIPT" SET ${ARGN})
+    if(TEST_SCRIPT)
+        set(command ${PROJECT_SOURCE_DIR}/tests/${TEST_SCRIPT})
+    elseif(TEST_PROGRAM)
+        set(command $<TARGET_FILE:${TEST_PROGRAM}>)
+    else()
+        set(command $<TARGET_FILE:${name}>)
     endif()
     if(TEST_DISPLAY)
         set(wrapper ${PROJECT_SOURCE_DIR}/tests/support/with-display ${TEST_DISPLAY})
     endif()
-    add_test(NAME ${name} COMMAND ${wrapper} $<TARGET_FILE:${TEST_PROGRAM}> ${TEST_ARGUMENT})
+    add_test(NAME ${name} COMMAND ${wrapper} ${command} ${TEST_ARGUMENT})
 
     set(changes PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
                 PATH=path_list_prepend:${test_folder}
@@ -93,6 +98,7 @@ target_link_options(card PRIVATE
 set_target_properties(card PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 
 add_subdirectory(doctor)
+add_subdirectory(release)
 
 if(NOT FERRY_WITH_CUDA)
     target_link_libraries(card PRIVATE ferry_demo ferry)

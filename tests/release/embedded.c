@@ -1,0 +1,87 @@
+// The outside projects that `embed` built, judged by what their windows show.
+#include <math.h>
+
+#include "support/gpu.h"
+#include "support/program.h"
+
+#define BY_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"
+#define BY_MESA "__GLX_VENDOR_LIBRARY_NAME=mesa"
+
+static const char *const programs[] = {"installed/c/rings", "fetched/c/rings",
+                                       "installed/cpp/lorenz", "fetched/cpp/lorenz"};
+
+static void show(int status, const char *variables, const char *program, int frames,
+                 const char *path) {
+    run_expecting(status,
+                  "%s LD_PRELOAD=libsnapshot.so FERRY_TEST_FRAMES=%d FERRY_TEST_PICTURE=%s "
+                  "\"$FERRY_EMBEDDED/%s\"",
+                  variables, frames, path, program);
+}
+
+static double share_lit(const char *path) {
+    const picture shown = read_png(path);
+    int lit = 0;
+    for (int i = 0; i < shown.width * shown.height; i++)
+        lit += shown.rgb[3 * i + 2] > 0;
+    return (double)lit / (shown.width * shown.height);
+}
+
+TEST(with_no_gpu_each_draws_a_moving_picture_on_the_cpu) {
+    for (size_t i = 0; i < COUNT(programs); i++) {
+        show(0, "", programs[i], 1, "first.png");
+        assert_contains(said(), "by the cpu route");
+        show(0, "", programs[i], 10, "later.png");
+        assert_between(share_lit("later.png"), 0.03, 1);
+        assert_between(psnr("first.png", "later.png"), 0, 35);
+    }
+}
+
+TEST(with_no_gpu_the_port_says_why) {
+    show(1, "", "installed/porting/after", 1, "none.png");
+    assert_contains(said(), "a CUDA GPU is needed");
+}
+
+// A ring shows each frame one later.
+TEST(on_a_gpu_each_shows_what_the_cpu_does) {
+    for (size_t i = 0; i < COUNT(programs); i++) {
+        show(0, BY_NVIDIA " FERRY_ROUTE=cpu", programs[i], 10, "cpu.png");
+        show(0, BY_NVIDIA, programs[i], 10, "direct.png");
+        assert_contains(said(), "by the direct route");
+        assert_between(psnr("cpu.png", "direct.png"), 40, (double)INFINITY);
+        show(0, BY_NVIDIA " FERRY_ROUTE=imported", programs[i], 11, "imported.png");
+        assert_true(isinf(psnr("direct.png", "imported.png")));
+
+        show(0, BY_MESA " FERRY_ROUTE=cpu", programs[i], 10, "cpu.png");
+        show(0, BY_MESA, programs[i], 11, "staged.png");
+        assert_contains(said(), "by the staged route");
+        assert_between(psnr("cpu.png", "staged.png"), 40, (double)INFINITY);
+    }
+}
+
+TEST(the_port_draws_the_same_and_survives_another_vendor) {
+    show(0, BY_NVIDIA, "installed/porting/before", 10, "before.png");
+    show(0, BY_NVIDIA, "installed/porting/after", 10, "after.png");
+    assert_between(share_lit("before.png"), 0.02, 0.05);
+    assert_true(isinf(psnr("before.png", "after.png")));
+
+    show(1, BY_MESA, "installed/porting/before", 10, "before.png");
+    print_message("%s", said());
+    assert_contains(said(), "cudaGraphicsGLRegisterBuffer: ");
+    show(0, BY_MESA, "installed/porting/after", 10, "after.png");
+    assert_between(share_lit("after.png"), 0.02, 0.05);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest on_cpu[] = {
+        IN_FOLDER(with_no_gpu_each_draws_a_moving_picture_on_the_cpu),
+        IN_FOLDER(with_no_gpu_the_port_says_why),
+    };
+    const struct CMUnitTest on_gpu[] = {
+        IN_FOLDER(on_a_gpu_each_shows_what_the_cpu_does),
+        IN_FOLDER(the_port_draws_the_same_and_survives_another_vendor),
+    };
+    if (argc < 2 || strcmp(argv[1], "gpu") != 0)
+        return cmocka_run_group_tests(on_cpu, NULL, NULL);
+    gpu_or_skip();
+    return cmocka_run_group_tests(on_gpu, NULL, NULL);
+}
