@@ -4,6 +4,7 @@ set(test_folder ${CMAKE_CURRENT_BINARY_DIR})
 add_library(test_support STATIC support/context.c support/program.c support/random.c
     support/simulation.c library/channel_suite.c library/stress.c)
 target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
 target_link_libraries(test_support PUBLIC ferry_demo cmocka::cmocka cJSON::cjson PNG::png)
 
 add_library(keep_loaded MODULE support/keep_loaded.c)

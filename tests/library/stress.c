@@ -205,7 +205,7 @@ static void run_and_compare_usage(stress *self, long frames) {
     assert_true(self->checked > frames * 9 / 10);
     assert_int_equal(late.descriptors, early.descriptors);
     assert_true(late.device_bytes - early.device_bytes < MEMORY_SLACK);
-#ifndef __SANITIZE_ADDRESS__ // which holds on to freed memory, and finds leaks by itself
+#if !SANITIZED // AddressSanitizer holds on to freed memory, and finds leaks by itself
     assert_true(late.host_bytes - early.host_bytes < MEMORY_SLACK);
 #endif
 }
