@@ -24,6 +24,10 @@ include(cmake/Cuda.cmake)
 include(cmake/Warnings.cmake)
 add_compile_definitions(_DEFAULT_SOURCE FERRY_WITH_CUDA=$<BOOL:${FERRY_WITH_CUDA}>)
 
+# As find_package(Ferry) sets them, for a project that builds Ferry as a part of itself.
+set(Ferry_WITH_CUDA ${FERRY_WITH_CUDA} CACHE INTERNAL "")
+set(Ferry_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CACHE INTERNAL "")
+
 add_subdirectory(common/ferry)
 if(FERRY_DEMOS)
     include(cmake/DemoDependencies.cmake)

@@ -8,7 +8,7 @@
 #define BENCH_ROW_CHOICES "all|link|naive|direct|imported|peer|staged|staged-upload|cpu"
 
 typedef struct bench_survey {
-    ferry_get_proc_address get_proc_address;
+    ferry_gl_loader get_proc_address;
     const char *device; // NULL takes FERRY_DEVICE
     int only;           // an index into BENCH_ROW_CHOICES; the link is always measured
     double seconds;     // for each route and size

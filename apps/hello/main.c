@@ -25,7 +25,8 @@ static const char usage[] =
     "Usage: ferry-hello [--frames N]\n"
     "A kernel ripples a sheet of points, and GL draws them.\n\n"
     "  --frames N          stop after N frames, which is 0 or more\n"
-    "  --help              print this\n\n"
+    "  --help              print this\n"
+    "  --version           print the version\n\n"
     "FERRY_ROUTE and FERRY_DEVICE choose the route and the GPU. Esc quits.\n"
     "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n";
 
@@ -105,6 +106,8 @@ static long frames_asked(int argc, char *const *argv) {
     const long frames = argc == 3 && !strcmp(argv[1], "--frames") ? strtol(argv[2], &end, 10) : -1;
     if (frames >= 0 && end != argv[2] && *end == '\0')
         return frames;
+    if (!strcmp(argv[1], "--version"))
+        exit(puts("ferry-hello " FERRY_VERSION) < 0);
     const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
     fputs(usage, help ? stdout : stderr);
     exit(help ? 0 : 2);
@@ -115,13 +118,13 @@ int main(int argc, char **argv) {
     GLFWwindow *window = open_window();
     prepare_to_draw();
 
-    ferry *link = NULL;
+    ferry *interop = NULL;
     ferry_channel *vertices = NULL;
     const size_t bytes = RIPPLE_VERTICES * sizeof(ripple_vertex);
     check(ferry_open(&(ferry_desc){.get_proc_address = glfwGetProcAddress, .accept_cpu = true},
-                     &link));
-    check(ferry_channel_create(link, &(ferry_channel_desc){.bytes = bytes}, &vertices));
-    const ferry_info *info = ferry_get_info(link);
+                     &interop));
+    check(ferry_channel_create(interop, &(ferry_channel_desc){.bytes = bytes}, &vertices));
+    const ferry_info *info = ferry_get_info(interop);
     fprintf(stderr, "ferry-hello: computing on %s, drawing on %s, by the %s route: %s\n",
             info->compute, info->display, info->route, info->why);
 
@@ -136,7 +139,7 @@ int main(int argc, char **argv) {
         draw(window, view);
         glfwPollEvents();
     }
-    ferry_close(link);
+    ferry_close(interop);
     glfwTerminate();
     return 0;
 }

@@ -9,7 +9,7 @@ static const char *gpu_obstacle(void *user) {
     return cuda->obstacle ? cuda->obstacle() : NULL;
 }
 
-static void log_message(void *user, ferry_message id, const char *text) {
+static void log_message(void *user, ferry_message_id id, const char *text) {
     (void)user;
     // The line that announces the choice says why a GPU was passed over.
     if (id != FERRY_MESSAGE_GPU_PASSED_OVER)
@@ -21,7 +21,7 @@ ferry_desc demo_run_needs(demo_run *run) {
         .route = run->options.route,
         .device = run->options.device,
         .accept_cpu = true,
-        .device_bytes = demo_memory_on_device(run),
+        .min_free_bytes = demo_memory_on_device(run),
         .gpu_obstacle = gpu_obstacle,
         .user = run,
     };
@@ -125,7 +125,7 @@ static ferry_status open_route(demo_run *run, ferry_desc desc, const char *route
         return ferry_open(&desc, opened);
     }
     if (run->info->on_device)
-        desc.device_bytes = 0;
+        desc.min_free_bytes = 0;
     return open_on(desc, run->info->on_device ? run->info->device : run->drawing_device, opened);
 }
 

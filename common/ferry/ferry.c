@@ -9,7 +9,11 @@ enum {
     PROBE_BYTES = 64 * 1024
 };
 
-static void tell(const ferry *self, ferry_message id, const char *text) {
+int ferry_version_number(void) {
+    return FERRY_VERSION_NUMBER;
+}
+
+static void tell(const ferry *self, ferry_message_id id, const char *text) {
     if (self->desc.log)
         self->desc.log(self->desc.user, id, text);
 }
@@ -114,7 +118,7 @@ static void describe_choice(ferry *self, ferry_choice choice) {
 static ferry_status open_gpu(ferry *self) {
     self->link.device = self->info.device;
     self->link.display_device = self->machine.display.gpu;
-    FERRY_TRY(ferry_cuda.open(&self->link, self->desc.device_bytes));
+    FERRY_TRY(ferry_cuda.open(&self->link, self->desc.min_free_bytes));
     self->info.stream = self->link.compute;
     return FERRY_OK;
 }

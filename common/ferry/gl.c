@@ -61,7 +61,7 @@ static long version_number(const char *version) {
 }
 
 // A loader returns an address for any name at all, so only the extension list can say.
-static void load_optional(ferry_gl *gl, ferry_get_proc_address get_proc_address, long version) {
+static void load_optional(ferry_gl *gl, ferry_gl_loader get_proc_address, long version) {
 #define LOAD(name) gl->name = (__typeof__(gl->name))get_proc_address("gl" #name)
     if (version >= 44 || has_extension(gl, "GL_ARB_buffer_storage"))
         LOAD(BufferStorage);
@@ -77,7 +77,7 @@ static void load_optional(ferry_gl *gl, ferry_get_proc_address get_proc_address,
 #undef LOAD
 }
 
-ferry_status ferry_gl_load(ferry_gl *gl, ferry_get_proc_address get_proc_address) {
+ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address) {
     *gl = (ferry_gl){0};
     bool complete = true;
 #define LOAD(result, name, ...)                                                                    \

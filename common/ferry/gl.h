@@ -54,7 +54,7 @@ typedef struct ferry_gl {
     PFNGLBUFFERSTORAGEMEMEXTPROC BufferStorageMemEXT;
 } ferry_gl;
 
-ferry_status ferry_gl_load(ferry_gl *gl, ferry_get_proc_address get_proc_address);
+ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address);
 
 // Empties GL's error flags, and returns the first.
 GLenum ferry_gl_take_error(const ferry_gl *gl);

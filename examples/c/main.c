@@ -59,11 +59,11 @@ int main(void) {
     const ferry_desc desc = {.get_proc_address = glfwGetProcAddress, .accept_cpu = true};
     const ferry_channel_desc shape = {
         .format = FERRY_FORMAT_RGBA8, .width = picture.width, .height = picture.height};
-    ferry *link = NULL;
+    ferry *interop = NULL;
     ferry_channel *image = NULL;
-    check(ferry_open(&desc, &link));
-    check(ferry_channel_create(link, &shape, &image));
-    const ferry_info *info = ferry_get_info(link);
+    check(ferry_open(&desc, &interop));
+    check(ferry_channel_create(interop, &shape, &image));
+    const ferry_info *info = ferry_get_info(interop);
     fprintf(stderr, "rings: %s, by the %s route: %s\n", info->compute, info->route, info->why);
 
     while (!glfwWindowShouldClose(window)) {
@@ -76,7 +76,7 @@ int main(void) {
         glfwSwapBuffers(window);
         glfwPollEvents();
     }
-    ferry_close(link);
+    ferry_close(interop);
     glfwTerminate();
     return EXIT_SUCCESS;
 }

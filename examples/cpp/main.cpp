@@ -24,7 +24,7 @@ static Ferry open_ferry() {
     ferry_desc desc{};
     desc.get_proc_address = glfwGetProcAddress;
     desc.accept_cpu = true;
-    desc.log = [](void *, ferry_message, const char *text) { std::cerr << text << '\n'; };
+    desc.log = [](void *, ferry_message_id, const char *text) { std::cerr << text << '\n'; };
     ferry *opened = nullptr;
     check(ferry_open(&desc, &opened));
     return {opened, ferry_close};
@@ -76,13 +76,13 @@ static void draw(GLFWwindow *window, const ferry_view &view) {
 
 // Ferry closes at the end of this, while its GL context is still there, and frees its channel.
 static void animate(GLFWwindow *window) {
-    const Ferry link = open_ferry();
-    const ferry_info &info = *ferry_get_info(link.get());
+    const Ferry interop = open_ferry();
+    const ferry_info &info = *ferry_get_info(interop.get());
     Swarm swarm(info.on_device);
     ferry_channel_desc shape{};
     shape.bytes = Swarm::count * sizeof(Point);
     ferry_channel *points = nullptr;
-    check(ferry_channel_create(link.get(), &shape, &points));
+    check(ferry_channel_create(interop.get(), &shape, &points));
     std::cerr << "lorenz: " << info.compute << ", by the " << info.route << " route: " << info.why
               << '\n';
 

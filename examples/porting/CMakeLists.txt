@@ -1,8 +1,15 @@
 cmake_minimum_required(VERSION 3.22)
-project(Porting LANGUAGES C CUDA)
+project(Porting LANGUAGES C)
+
+find_package(Ferry 0.1 REQUIRED)
+
+# The kernels must run on any GPU that Ferry may choose.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES ${Ferry_CUDA_ARCHITECTURES})
+endif()
+enable_language(CUDA)
 
 find_package(CUDAToolkit REQUIRED)
-find_package(Ferry 0.1 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 

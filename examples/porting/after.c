@@ -12,10 +12,14 @@ static void check(ferry_status status) {
 int main(void) {
     GLFWwindow *window = open_window();
 
-    ferry *link = NULL;
+    ferry *interop = NULL;
     ferry_channel *points = NULL;
-    check(ferry_open(&(ferry_desc){.get_proc_address = glfwGetProcAddress}, &link));
-    check(ferry_channel_create(link, &(ferry_channel_desc){.bytes = WAVE_BYTES}, &points));
+    ferry_desc desc = {0};
+    desc.get_proc_address = glfwGetProcAddress;
+    check(ferry_open(&desc, &interop));
+    ferry_channel_desc shape = {0};
+    shape.bytes = WAVE_BYTES;
+    check(ferry_channel_create(interop, &shape, &points));
 
     for (int step = 0; !glfwWindowShouldClose(window); step++) {
         const ferry_frame *frame = NULL;
@@ -27,7 +31,7 @@ int main(void) {
         draw_points(window, view->buffer, WAVE_POINTS);
     }
 
-    ferry_close(link);
+    ferry_close(interop);
     glfwTerminate();
     return 0;
 }

@@ -1,4 +1,4 @@
-// Ordinary interop, which works only where CUDA device 0 draws the window.
+// Ordinary interop, which assumes that NVIDIA's driver draws the window, on CUDA device 0.
 #include "wave.h"
 #include "window.h"
 

@@ -6,7 +6,7 @@
 #include <GLFW/glfw3.h>
 #include <ferry.h>
 
-extern ferry *link;
+extern ferry *interop;
 extern const ferry_frame *frame;
 extern const ferry_view *view;
 extern bool running;

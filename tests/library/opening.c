@@ -8,7 +8,7 @@ static ferry *link;
 static const ferry_info *info;
 static int messages[FERRY_MESSAGE_STALE_GL_ERROR + 1];
 
-static void count_message(void *user, ferry_message id, const char *text) {
+static void count_message(void *user, ferry_message_id id, const char *text) {
     (void)user;
     assert_true(text[0] != '\0');
     messages[id]++;
@@ -103,11 +103,11 @@ TEST(each_way_of_having_no_gpu_has_its_own_words) {
 TEST(a_busy_or_full_gpu_gives_way_unless_it_was_named) {
     const double_machine crowded = {
         .gpus = {{"Busy", 132, .busy = true}, {"Full", 100, .free_bytes = 1000}, {"Idle", 10}}};
-    assert_ok(open_on(crowded, (ferry_desc){.device_bytes = 1 << 20}));
+    assert_ok(open_on(crowded, (ferry_desc){.min_free_bytes = 1 << 20}));
     assert_chose("Idle", "staged");
     assert_int_equal(messages[FERRY_MESSAGE_GPU_PASSED_OVER], 2);
 
-    const ferry_desc named = {.device = "1", .device_bytes = 1 << 20, .accept_cpu = true};
+    const ferry_desc named = {.device = "1", .min_free_bytes = 1 << 20, .accept_cpu = true};
     assert_int_equal(open_on(crowded, named), FERRY_ERROR_MEMORY);
     assert_int_equal(double_count().creations, 0);
 }

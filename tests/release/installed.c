@@ -5,8 +5,10 @@
 
 #define EACH_PROGRAM "for name in $(ls \"$FERRY_SOURCE/apps\"); do program=ferry-$name; "
 
+// With a component named, the list of files from the user's own installation is left alone.
 static void install(void) {
-    run_ok("cmake --install \"$FERRY_BINARY\" --prefix \"$PWD/first\" && mv first 'my tree'");
+    run_ok("cmake --install \"$FERRY_BINARY\" --component Unspecified --prefix \"$PWD/first\" && "
+           "mv first 'my tree'");
 }
 
 TEST(the_programs_run_from_anywhere) {
@@ -90,6 +92,8 @@ TEST(bash_completes_flags_choices_and_files) {
     assert_string_equal(completions("ferry-nbody --kernel ="), "pairs plain\n");
     assert_string_equal(completions("ferry-bench --device ''"), "auto display fastest\n");
     assert_string_equal(completions("ferry-fluid --headless --ve"), "--verify --version\n");
+    assert_string_equal(completions("ferry-bench --device 17 : ''"), "\n");
+    assert_string_equal(completions("ferry-doctor '>' ''"), "files\n\n");
     assert_string_equal(completions("ferry-fluid --size ''"), "\n");
     assert_string_equal(completions("ferry-doctor --machine ''"), "files\n\n");
     run_ok(EACH_PROGRAM "bash -c \". 'my tree'/share/bash-completion/completions/$program; "
@@ -102,8 +106,9 @@ TEST(the_debian_package_names_what_it_links_and_what_it_loads) {
         skip();
     run_ok("cpack --config \"$FERRY_BINARY/CPackConfig.cmake\" >&2 && dpkg-deb --field ferry_*.deb "
            "Depends");
-    static const char *const needed[] = {"libglfw3", "libglew", "libfftw3",     "libcjson",
-                                         "libpng",   "libegl1", "libegl-mesa0", "libgl1-mesa-dri"};
+    static const char *const needed[] = {"| libglfw3-wayland", "libglew",        "libfftw3",
+                                         "libcjson",           "libpng",         "libegl1",
+                                         "libegl-mesa0",       "libgl1-mesa-dri"};
     for (size_t i = 0; i < COUNT(needed); i++)
         assert_contains(printed(), needed[i]);
     assert_true(!strstr(printed(), "nvidia") && !strstr(printed(), "cuda") &&

@@ -16,7 +16,7 @@
 #endif
 
 static demo_headless headless;
-static ferry_get_proc_address load = demo_headless_get_proc_address;
+static ferry_gl_loader load = demo_headless_get_proc_address;
 
 bool context_open(int cuda_device) {
     return demo_headless_open(&headless, cuda_device) && demo_gl_load() &&
@@ -42,7 +42,7 @@ ferry_proc context_get_proc_address(const char *name) {
     return load(name);
 }
 
-void context_load_with(ferry_get_proc_address loader) {
+void context_load_with(ferry_gl_loader loader) {
     load = loader;
 }
 

@@ -25,7 +25,7 @@ int context_tear_down(void **state);
 
 // EGL's loader, unless another has been given.
 ferry_proc context_get_proc_address(const char *name);
-void context_load_with(ferry_get_proc_address loader);
+void context_load_with(ferry_gl_loader loader);
 
 // Begins a frame of a buffer channel and fills it with the test pattern for `salt`: by a kernel if
 // it is on a device, and by a copy in GL if the channel is backward.

@@ -5,7 +5,7 @@
 #include "demo/display/window.h"
 #include "doctor/probe/probes.h"
 
-static void record_message(void *user, ferry_message id, const char *text) {
+static void record_message(void *user, ferry_message_id id, const char *text) {
     doctor_proof *proof = user;
     if (id == FERRY_MESSAGE_GPU_PASSED_OVER && !proof->passed_over[0])
         FERRY_SET(proof->passed_over, "%s", text);

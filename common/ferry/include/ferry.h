@@ -18,8 +18,9 @@
 // Call them from one thread at a time, with that context current. Separate `ferry` objects share
 // nothing, so each context may have its own, on its own thread.
 //
-// CUDA state. ferry_open and every channel call leave the compute GPU as the calling thread's
-// current device. A CUDA call that fails inside Ferry is cleared from cudaGetLastError.
+// CUDA state. ferry_open, unless it is a dry run, and every channel call leave the compute GPU as
+// the calling thread's current device. A CUDA call that fails inside Ferry is cleared from
+// cudaGetLastError.
 //
 // GL state. Ferry restores each binding and pixel-store setting that it touches. It has to read
 // glGetError, so an error that the program left there goes to the log callback.
@@ -45,6 +46,10 @@ extern "C" {
 #define FERRY_VERSION "0.1.0"
 #define FERRY_VERSION_NUMBER 100 // 10000 * major + 100 * minor + patch, for #if
 
+// The same number for the library in use, which may be another than the header's. Before reading a
+// field that a later release added, check that the library has it.
+int ferry_version_number(void);
+
 typedef struct ferry ferry;
 typedef struct ferry_channel ferry_channel;
 
@@ -69,18 +74,18 @@ const char *ferry_last_error(void);
 
 // glfwGetProcAddress and eglGetProcAddress both have this type.
 typedef void (*ferry_proc)(void);
-typedef ferry_proc (*ferry_get_proc_address)(const char *name);
+typedef ferry_proc (*ferry_gl_loader)(const char *name);
 
-typedef enum ferry_message {
+typedef enum ferry_message_id {
     FERRY_MESSAGE_ROUTE_FELL_BACK = 1, // a route failed, and the next one took over
     FERRY_MESSAGE_GPU_PASSED_OVER,     // a GPU was busy, full or broken, so the next is tried
     FERRY_MESSAGE_STALE_GL_ERROR,      // the program had left an error in glGetError
-} ferry_message;
+} ferry_message_id;
 
 typedef struct ferry_desc {
     // Loads the current context's functions (GL 3.3 or later). With NULL, Ferry only chooses a
     // GPU and gives a stream; there are no channels.
-    ferry_get_proc_address get_proc_address;
+    ferry_gl_loader get_proc_address;
 
     // "auto", "direct", "imported", "peer", "staged" or "cpu". NULL takes FERRY_ROUTE from the
     // environment. "auto" never chooses "imported" or "peer".
@@ -93,16 +98,16 @@ typedef struct ferry_desc {
     // The program can fill host memory too, so Ferry may choose the "cpu" route.
     bool accept_cpu;
     // A GPU with less free memory than this is passed over.
-    size_t device_bytes;
-    // Called once, just before a GPU is first opened: the place to load a library that the kernels
-    // need. Returns NULL, or why the program cannot use any GPU.
+    size_t min_free_bytes;
+    // Called once if a GPU is chosen, before any is opened, and in a dry run too: the place to load
+    // a library that the kernels need. Returns NULL, or why the program cannot use any GPU.
     const char *(*gpu_obstacle)(void *user);
 
     // Only ask what would be chosen: no GPU is opened and no route is tried, so there is no stream
     // and there are no channels. A GPU that is busy or full does not show this way.
     bool dry_run;
 
-    void (*log)(void *user, ferry_message id, const char *text);
+    void (*log)(void *user, ferry_message_id id, const char *text);
     void *user;
 } ferry_desc;
 
