@@ -157,7 +157,7 @@ ferry_test_program(demo/every_demo ferry)
 ferry_test(demo_every_demo GPU DISPLAY x11)
 target_link_options(nbody_physics PRIVATE LINKER:--wrap=cudaDeviceGetAttribute)
 
-# These come last: after a kernel's fault, NVIDIA's GL can hang or misdraw in later processes.
+# Last, and only on request: after a kernel's fault, NVIDIA's GL can hang in later processes.
 get_property(all_others GLOBAL PROPERTY gpu_tests)
 ferry_test_program(library/lost_gpu ferry)
 target_sources(library_lost_gpu PRIVATE library/fault.cu)

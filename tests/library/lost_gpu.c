@@ -34,6 +34,11 @@ TEST(a_kernel_fault_loses_the_device) {
 
 int main(int argc, char **argv) {
     route = argc > 1 ? argv[1] : "staged";
+    if (!getenv("FERRY_TEST_FAULTS")) {
+        puts(
+            "Skipped: a kernel's fault can hang other programs' GL. FERRY_TEST_FAULTS=1 allows it");
+        return TEST_SKIPPED;
+    }
     const int device = gpu_or_skip();
     if (!context_open(strcmp(route, "staged") == 0 ? -1 : device)) {
         puts("Skipped: EGL has no such device");

@@ -17,7 +17,8 @@ enum {
     LARGEST = 3 * MIB + 1,
     LOG_BYTES = 16 * MIB,
     LOG_ENTRIES = 256,
-    MEMORY_SLACK = 32 * MIB, // drivers keep pools
+    MEMORY_SLACK = 32 * MIB,              // drivers keep pools
+    DEVICE_POOL_SLACK = 4 * MEMORY_SLACK, // GL's pool swings by tens of MiB as the sizes vary
 };
 
 typedef struct entry {
@@ -183,6 +184,20 @@ static void run_until(stress *self, long total) {
         run_one_channel(self, total);
 }
 
+// Channels of one size reuse the drivers' pools, so here a leaked slot stands well clear of them.
+static void make_many_channels(stress *self) {
+    usage before = {0};
+    for (int i = 0; i < 110; i++) {
+        if (i == 10)
+            before = measure_usage(self);
+        ferry_channel *channel = NULL;
+        const ferry_channel_desc desc = {.bytes = 2 << 20, .depth = 1, .backward = i % 2};
+        assert_ok(ferry_channel_create(self->link, &desc, &channel));
+        ferry_channel_destroy(channel);
+    }
+    assert_true(measure_usage(self).device_bytes - before.device_bytes < MEMORY_SLACK);
+}
+
 static void run_and_compare_usage(stress *self, long frames) {
     enum {
         PARTS = 8
@@ -204,7 +219,7 @@ static void run_and_compare_usage(stress *self, long frames) {
     const usage early = after[PARTS / 4 - 1], late = after[PARTS - 1];
     assert_true(self->checked > frames * 9 / 10);
     assert_int_equal(late.descriptors, early.descriptors);
-    assert_true(late.device_bytes - early.device_bytes < MEMORY_SLACK);
+    assert_true(late.device_bytes - early.device_bytes < DEVICE_POOL_SLACK);
 #if !SANITIZED // AddressSanitizer holds on to freed memory, and finds leaks by itself
     assert_true(late.host_bytes - early.host_bytes < MEMORY_SLACK);
 #endif
@@ -223,6 +238,7 @@ void stress_route(const char *route, long frames) {
 
     const char *staging = ferry_get_info(self.link)->staging;
     run_and_compare_usage(&self, frames);
+    make_many_channels(&self);
     assert_ptr_equal(ferry_get_info(self.link)->staging, staging);
 
     assert_string_equal(ferry_get_info(self.link)->route, route);
