@@ -9,7 +9,6 @@ enum {
 };
 
 static const char version[] = "#version 330 core\n";
-static const char kernel_version[] = "#version 420 core\n"; // the oldest that its extensions allow
 
 bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers) {
     const GLenum target = demo_image_target(image);
@@ -42,8 +41,8 @@ bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers
 }
 
 bool demo_passes_create(demo_passes *passes, bool prefer_compute, const char *definitions) {
-    passes->compute =
-        prefer_compute && GLEW_VERSION_4_2 && GLEW_ARB_compute_shader && GLEW_ARB_shader_image_size;
+    passes->compute = prefer_compute && GLEW_ARB_compute_shader &&
+                      GLEW_ARB_shader_image_load_store && GLEW_ARB_shader_image_size;
     snprintf(passes->definitions, sizeof passes->definitions, "%s", definitions);
     glGenFramebuffers(1, &passes->framebuffer);
     glGenVertexArrays(1, &passes->vertex_array);
@@ -65,7 +64,7 @@ void demo_passes_destroy(const demo_passes *passes) {
 
 GLuint demo_pass_compile_kernel(const demo_passes *passes, const char *name, const char *source) {
     const demo_gl_stage stage = {GL_COMPUTE_SHADER,
-                                 {kernel_version, shader_kernel_glsl, passes->definitions, source}};
+                                 {version, shader_kernel_glsl, passes->definitions, source}};
     return demo_gl_link(name, &stage, 1);
 }
 
@@ -79,8 +78,7 @@ GLuint demo_pass_compile_drawing(const demo_passes *passes, const char *name, co
 GLuint demo_pass_compile(const demo_passes *passes, const char *name, const char *source) {
     const char *definitions = passes->definitions;
     const demo_gl_stage kernel = {
-        GL_COMPUTE_SHADER,
-        {kernel_version, shader_kernel_glsl, definitions, shader_pass_comp, source}};
+        GL_COMPUTE_SHADER, {version, shader_kernel_glsl, definitions, shader_pass_comp, source}};
     const demo_gl_stage drawing[] = {
         {GL_VERTEX_SHADER, {version, shader_pass_vert}},
         {GL_FRAGMENT_SHADER, {version, definitions, shader_pass_frag, source}}};
@@ -90,8 +88,6 @@ GLuint demo_pass_compile(const demo_passes *passes, const char *name, const char
 // ---- Running ------------------------------------------------------------------------------------
 
 static void launch(demo_extent grid, int layers) {
-    // Sampling an image that the bound framebuffer holds is undefined, even in a compute shader.
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glDispatchCompute((GLuint)(grid.width + GROUP_SIDE - 1) / GROUP_SIDE,
                       (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)layers);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
@@ -177,7 +173,4 @@ void demo_pass_copy(const demo_passes *passes, const demo_image *image, GLuint f
     glBlitFramebuffer(0, 0, image->size.width, image->size.height, 0, 0, size.width, size.height,
                       GL_COLOR_BUFFER_BIT,
                       demo_extents_equal(image->size, size) ? GL_NEAREST : GL_LINEAR);
-    // The next frame's kernels must not overwrite the image while it is being read.
-    if (passes->compute)
-        glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
