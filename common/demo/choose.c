@@ -136,8 +136,7 @@ bool demo_run_reopen(demo_run *run, const char *route) {
     return true;
 }
 
-// A dry run keeps a route that nobody has asked for from being tried on a driver that it might
-// upset.
+// A dry run, since a route that nobody has asked for might upset the driver.
 const char *demo_run_route_obstacle(demo_run *run, const char *route) {
     // Asking for the CPU is also the way round a driver that hangs, so CUDA is left alone.
     if (demo_run_names_route(run, "cpu"))

@@ -139,8 +139,7 @@ bool demo_run_present(demo_run *run, bool newest);
 bool demo_run_should_stop(const demo_run *run);
 void demo_run_show_title(const demo_run *run, const char *activity);
 
-// ---- Single frames: frame.c and paint.c
-// ----------------------------------------------------------
+// ---- Single frames: frame.c and paint.c ---------------------------------------------------------
 
 // The seconds in a step, where they do not follow the wall clock.
 double demo_run_fixed_dt(const demo_run *run);

@@ -28,8 +28,8 @@ static int brightness_at(const char *path, int x, int y) {
 
 // The vortex has no dye along its cells' walls, and so viscous a one soon stops.
 TEST(the_mouse_pours_dye_where_it_is) {
-    run_ok("ferry-fluid --scene taylor-green --viscosity 10 --tracer-glow 0 --size 64 --window "
-           "200x120 "
+    run_ok("ferry-fluid --scene taylor-green --viscosity 10 --tracer-glow 0 --size 64 "
+           "--window 200x120 "
            "&" DRIVE_WINDOW "point 150 10; snap 1; xdotool mousedown 1; sleep 0.5; settle; xdotool "
            "mouseup 1; snap 2;" QUIT);
     assert_between(brightness_at("ferry-fluid-001.png", 150, 10), 0, 150);

@@ -6,9 +6,6 @@
 #include "support/program.h"
 #include "support/window.h"
 
-#define ON_MESA "__GLX_VENDOR_LIBRARY_NAME=mesa "
-#define ON_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
-
 static void assert_verifies(const char *preset, int size, const char *flags) {
     run_ok("ferry-ocean --verify --preset %s --size %d --report r.json %s", preset, size, flags);
     const double error = report_number(read_report("r.json"), "verify_error");

@@ -4,9 +4,6 @@
 #include "support/gpu.h"
 #include "support/program.h"
 
-#define BY_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"
-#define BY_MESA "__GLX_VENDOR_LIBRARY_NAME=mesa"
-
 static const char *const programs[] = {"installed/c/rings", "fetched/c/rings",
                                        "installed/cpp/lorenz", "fetched/cpp/lorenz"};
 
@@ -44,30 +41,30 @@ TEST(with_no_gpu_the_port_says_why) {
 // A ring shows each frame one later.
 TEST(on_a_gpu_each_shows_what_the_cpu_does) {
     for (size_t i = 0; i < COUNT(programs); i++) {
-        show(0, BY_NVIDIA " FERRY_ROUTE=cpu", programs[i], 10, "cpu.png");
-        show(0, BY_NVIDIA, programs[i], 10, "direct.png");
+        show(0, ON_NVIDIA "FERRY_ROUTE=cpu", programs[i], 10, "cpu.png");
+        show(0, ON_NVIDIA, programs[i], 10, "direct.png");
         assert_contains(said(), "by the direct route");
         assert_between(psnr("cpu.png", "direct.png"), 40, (double)INFINITY);
-        show(0, BY_NVIDIA " FERRY_ROUTE=imported", programs[i], 11, "imported.png");
+        show(0, ON_NVIDIA "FERRY_ROUTE=imported", programs[i], 11, "imported.png");
         assert_true(isinf(psnr("direct.png", "imported.png")));
 
-        show(0, BY_MESA " FERRY_ROUTE=cpu", programs[i], 10, "cpu.png");
-        show(0, BY_MESA, programs[i], 11, "staged.png");
+        show(0, ON_MESA "FERRY_ROUTE=cpu", programs[i], 10, "cpu.png");
+        show(0, ON_MESA, programs[i], 11, "staged.png");
         assert_contains(said(), "by the staged route");
         assert_between(psnr("cpu.png", "staged.png"), 40, (double)INFINITY);
     }
 }
 
 TEST(the_port_draws_the_same_and_survives_another_vendor) {
-    show(0, BY_NVIDIA, "installed/porting/before", 10, "before.png");
-    show(0, BY_NVIDIA, "installed/porting/after", 10, "after.png");
+    show(0, ON_NVIDIA, "installed/porting/before", 10, "before.png");
+    show(0, ON_NVIDIA, "installed/porting/after", 10, "after.png");
     assert_between(share_lit("before.png"), 0.02, 0.05);
     assert_true(isinf(psnr("before.png", "after.png")));
 
-    show(1, BY_MESA, "installed/porting/before", 10, "before.png");
+    show(1, ON_MESA, "installed/porting/before", 10, "before.png");
     print_message("%s", said());
     assert_contains(said(), "cudaGraphicsGLRegisterBuffer: ");
-    show(0, BY_MESA, "installed/porting/after", 10, "after.png");
+    show(0, ON_MESA, "installed/porting/after", 10, "after.png");
     assert_between(share_lit("after.png"), 0.02, 0.05);
 }
 

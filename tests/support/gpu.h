@@ -7,6 +7,10 @@
 
 #include "support/test.h"
 
+// Each goes before a command, and chooses who draws its window.
+#define ON_MESA "__GLX_VENDOR_LIBRARY_NAME=mesa "
+#define ON_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
+
 // The ordinal of the strongest GPU. Without one, the test ends as "skipped".
 static inline int gpu_or_skip(void) {
     ferry *link = NULL;

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "doctor/findings/findings.h"
-#include "ferry/cause.h"
 
 enum {
     FAR_STRONGER = 3 // times

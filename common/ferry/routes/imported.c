@@ -1,8 +1,7 @@
 // imported: CUDA and GL are on one GPU, and GL makes its buffer out of CUDA's memory. Both keep it
 // for good, so there is no mapping to pay for; but neither knows what the other is doing.
 //
-// So they take turns by marks. The waits are on the host, so it takes a deep ring to keep the GPU
-// busy.
+// So they take turns by marks. The waits are on the host, so only a deep ring keeps the GPU busy.
 #include "ferry/routes/exported.h"
 #include "ferry/routes/marks.h"
 

@@ -1,5 +1,5 @@
 // How CUDA and GL take turns with a slot where neither knows of the other. Each leaves a mark when
-// it has queued its work, and the host waits for that mark before the other starts.
+// it has queued its work, and the other does not start before that mark is reached.
 #pragma once
 
 #include "ferry/cuda_status.h"
