@@ -1,8 +1,44 @@
 #include "demo/display/gl.h"
 
-#include <string.h>
+#include <stdio.h>
 
 #include "demo/say.h"
+
+static bool broke_rules;
+
+// Drivers also send notes and advice on speed, NVIDIA's in great numbers.
+static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                  GLsizei length, const GLchar *message, const void *user) {
+    (void)source, (void)id, (void)severity, (void)length, (void)user;
+    if (type != GL_DEBUG_TYPE_ERROR && type != GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR)
+        return;
+    demo_say("GL reports %s: %s", type == GL_DEBUG_TYPE_ERROR ? "an error" : "undefined behaviour",
+             message);
+    broke_rules = true;
+}
+
+// At exit, so that the run's files are saved, and a fault in its clean-up counts too.
+static void fail_if_rules_were_broken(void) {
+    if (!broke_rules)
+        return;
+    fflush(NULL);
+    _Exit(EXIT_FAILURE);
+}
+
+static bool watch_messages(void) {
+    if (!GLEW_KHR_debug)
+        return DEMO_FAIL("FERRY_GL_DEBUG needs GL_KHR_debug, which this GL lacks; unset it");
+    // A debugger that stops in on_message then shows the call that was wrong.
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(on_message, NULL);
+    // Messages of low severity are off at first.
+    glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, NULL, GL_TRUE);
+    glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR, GL_DONT_CARE, 0, NULL,
+                          GL_TRUE);
+    static bool registered;
+    registered = registered || atexit(fail_if_rules_were_broken) == 0;
+    return registered || DEMO_FAIL("out of memory");
+}
 
 bool demo_gl_load(void) {
     // GLEW loads GL's functions first and GLX's second, and an EGL or Wayland context has no GLX.
@@ -10,7 +46,7 @@ bool demo_gl_load(void) {
     const GLenum result = glewInit();
     if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY)
         return DEMO_FAIL("GLEW did not load OpenGL: %s", (const char *)glewGetErrorString(result));
-    return demo_gl_check("loading its functions");
+    return (!demo_gl_wants_debug() || watch_messages()) && demo_gl_check("loading its functions");
 }
 
 bool demo_gl_check(const char *doing) {

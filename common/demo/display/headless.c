@@ -5,6 +5,7 @@
 #include <EGL/eglext.h>
 #include <string.h>
 
+#include "demo/display/gl.h"
 #include "demo/say.h"
 
 enum {
@@ -41,22 +42,31 @@ static device_kind classify(const device_functions *query, EGLDeviceEXT device, 
 }
 
 // The canvas is a framebuffer object, so the context needs no surface, and so no config.
-static bool open_device(demo_headless *headless, EGLDeviceEXT device) {
-    static const EGLint core_3_3[] = {
+static EGLContext create_context(EGLDisplay display, EGLint major) {
+    const EGLint attributes[] = {
         EGL_CONTEXT_MAJOR_VERSION,
-        3,
+        major,
         EGL_CONTEXT_MINOR_VERSION,
-        3,
+        DEMO_GL_MINOR,
         EGL_CONTEXT_OPENGL_PROFILE_MASK,
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        EGL_CONTEXT_OPENGL_DEBUG,
+        demo_gl_wants_debug(),
         EGL_NONE,
     };
+    return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+}
+
+static bool open_device(demo_headless *headless, EGLDeviceEXT device) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
         return false;
     headless->display = display;
-    if (eglBindAPI(EGL_OPENGL_API))
-        headless->context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_3_3);
+    if (eglBindAPI(EGL_OPENGL_API)) {
+        headless->context = create_context(display, DEMO_GL_BEST_MAJOR);
+        if (!headless->context)
+            headless->context = create_context(display, DEMO_GL_LEAST_MAJOR);
+    }
     if (headless->context &&
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, headless->context))
         return true;

@@ -1,4 +1,4 @@
-// A GL 3.3 context with no window, through EGL.
+// A GL context with no window, through EGL.
 #pragma once
 
 #include <ferry.h>

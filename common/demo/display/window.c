@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "demo/display/gl.h"
 #include "demo/say.h"
 
 struct demo_window {
@@ -57,8 +58,9 @@ static void on_scroll(GLFWwindow *handle, double sideways, double forward) {
 }
 
 static GLFWwindow *create(const char *title, demo_extent size) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, DEMO_GL_BEST_MAJOR);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, DEMO_GL_MINOR);
+    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, demo_gl_wants_debug());
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -66,6 +68,11 @@ static GLFWwindow *create(const char *title, demo_extent size) {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
+    GLFWwindow *handle = glfwCreateWindow(size.width, size.height, title, NULL, NULL);
+    if (handle)
+        return handle;
+    glfwGetError(NULL);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, DEMO_GL_LEAST_MAJOR);
     return glfwCreateWindow(size.width, size.height, title, NULL, NULL);
 }
 
