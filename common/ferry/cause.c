@@ -13,11 +13,20 @@ FERRY_PRINTF(2) static ferry_cause because(const char *fix, const char *why_form
     return cause;
 }
 
-// Machine code runs on its own major architecture, at the same or a later minor one.
+static bool is_tegra(int capability) {
+    return capability == 53 || capability == 62 || capability == 72 || capability == 87;
+}
+
+// Machine code runs on its own major architecture, at the same or a later minor one. Tegra's and
+// the desktop's do not serve each other.
+static bool runs_on(int built, int capability) {
+    return built == capability || (built / 10 == capability / 10 && built < capability &&
+                                   !is_tegra(built) && !is_tegra(capability));
+}
+
 static bool has_machine_code(const ferry_build *build, int capability) {
     for (int i = 0; i < build->architecture_count; i++)
-        if (build->architectures[i] / 10 == capability / 10 &&
-            build->architectures[i] <= capability)
+        if (runs_on(build->architectures[i], capability))
             return true;
     return false;
 }

@@ -69,6 +69,19 @@ TEST(a_display_gpu_that_the_build_cannot_serve_only_draws) {
     assert_contains(plan.why, "no code for Quadro P400");
 }
 
+TEST(a_jetson_orin_needs_machine_code_of_its_own) {
+    start_machine("Mesa", "llvmpipe");
+    add_gpu("Orin", 87, 16);
+    make_plan("auto", "auto", false);
+    assert_int_equal(plan.choice_count, 0);
+    machine.build.architectures[1] = 87;
+    make_plan("auto", "auto", false);
+    assert_int_equal(plan.choice_count, 1);
+    machine.gpus[0].capability = 89;
+    make_plan("auto", "auto", false);
+    assert_int_equal(plan.choice_count, 0);
+}
+
 TEST(ptx_serves_a_newer_gpu_only_if_the_driver_can_compile_it) {
     start_machine("Mesa", "llvmpipe");
     add_gpu("Future", 120, 170);
@@ -162,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_laptop_is_staged_and_told_how_to_offload),
         cmocka_unit_test(the_cause_of_a_mismatch_comes_from_the_machine),
         cmocka_unit_test(a_display_gpu_that_the_build_cannot_serve_only_draws),
+        cmocka_unit_test(a_jetson_orin_needs_machine_code_of_its_own),
         cmocka_unit_test(ptx_serves_a_newer_gpu_only_if_the_driver_can_compile_it),
         cmocka_unit_test(misspelt_requests_are_refused_with_the_choices),
         cmocka_unit_test(by_default_the_three_rules_hold),
