@@ -2,7 +2,7 @@ ferry_find_dependency(cmocka::cmocka libcmocka-dev cmocka.h cmocka)
 set(test_folder ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/context.c support/program.c support/random.c
-    support/simulation.c library/channel_suite.c library/stress.c)
+    support/simulation.c library/channel_suite.c library/other_context.c library/stress.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
 target_link_libraries(test_support PUBLIC ferry_demo cmocka::cmocka cJSON::cjson PNG::png)

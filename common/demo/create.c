@@ -14,12 +14,13 @@ static bool create_canvas(demo_run *run) {
 }
 
 static bool make_drawing(demo_run *run) {
-    if (!run->channel && !demo_ferry_succeeded(
-                             ferry_channel_create(run->ferry, &run->layout.channel, &run->channel)))
+    ferry_channel_desc output = run->layout.channel;
+    output.depth = run->info->overlap_depth;
+    if (!run->channel &&
+        !demo_ferry_succeeded(ferry_channel_create(run->ferry, &output, &run->channel)))
         return false;
     ferry_channel_desc input = run->layout.channel;
     input.backward = true;
-    input.depth = 1;
     if (run->layout.has_input && !run->input &&
         !demo_ferry_succeeded(ferry_channel_create(run->ferry, &input, &run->input)))
         return false;

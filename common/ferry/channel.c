@@ -30,7 +30,8 @@ static ferry_status build(ferry_channel *channel, const ferry_channel_desc *desc
     FERRY_TRY(measure(gl, &channel->desc, &channel->bytes));
     if (channel->desc.format != FERRY_FORMAT_BUFFER)
         FERRY_TRY(ferry_image_create(gl, &channel->desc, &channel->texture));
-    const ferry_shape shape = {channel->bytes, channel->desc.depth, channel->desc.backward};
+    const int depth = channel->desc.depth ? channel->desc.depth : 1;
+    const ferry_shape shape = {channel->bytes, depth, channel->desc.backward};
     return ferry_build_ring(owner, shape, &channel->ring);
 }
 
@@ -53,6 +54,7 @@ ferry_status ferry_channel_create_sized(ferry *owner, const ferry_channel_desc *
     if (!owner->transport)
         return FERRY_FAIL(FERRY_ERROR_STATE,
                           "a channel needs a GL context; give ferry_open a get_proc_address");
+    FERRY_TRY(ferry_gl_check_context(&owner->link.gl, "ferry_channel_create"));
     ferry_channel *channel = calloc(1, sizeof *channel);
     if (!channel)
         return FERRY_FAIL(FERRY_ERROR_MEMORY, "out of memory for a channel");
@@ -69,7 +71,7 @@ ferry_status ferry_channel_create_sized(ferry *owner, const ferry_channel_desc *
 }
 
 void ferry_channel_destroy(ferry_channel *channel) {
-    if (!channel)
+    if (!channel || !ferry_may_free(channel->owner, __func__))
         return;
     ferry_channel **link = &channel->owner->channels;
     while (*link != channel)

@@ -15,6 +15,7 @@ struct ferry_channel {
     uint64_t submitted; // frames so far; frame n lives in slot n % depth
     uint64_t oldest;    // the first frame of this ring: a resize drops those before it
     uint64_t shown;     // one more than the frame in `view`; 0 before the first
+    uint64_t viewed;    // how many had been submitted at the last view
     ferry_slot *lent;   // the slot that may have been read since it was last retired
     bool filling;       // between begin and submit
     ferry_status failure;
@@ -24,6 +25,7 @@ struct ferry_channel {
     ferry_view view;
 };
 
-// Whether `call` may go ahead: its arguments are there, and the channel is whole and in that state.
+// Whether `call` may go ahead: its arguments are there, the context is Ferry's, and the channel is
+// whole and in that state.
 ferry_status ferry_channel_check_call(const char *call, const ferry_channel *channel,
                                       bool has_arguments, bool in_mid_frame);

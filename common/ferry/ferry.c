@@ -27,8 +27,15 @@ static void set_aside_gl_errors(const ferry *self) {
     tell(self, FERRY_MESSAGE_STALE_GL_ERROR, text);
 }
 
+bool ferry_may_free(const ferry *self, const char *call) {
+    if (self->link.gl.abandoned || ferry_gl_check_context(&self->link.gl, call) == FERRY_OK)
+        return true;
+    tell(self, FERRY_MESSAGE_WRONG_CONTEXT, ferry_last_error());
+    return false;
+}
+
 ferry_status ferry_enter(const ferry *self) {
-    if (self->desc.get_proc_address)
+    if (self->desc.get_proc_address && !self->link.gl.abandoned)
         set_aside_gl_errors(self);
     return self->info.on_device ? ferry_cuda.make_current(self->info.device) : FERRY_OK;
 }
@@ -54,10 +61,16 @@ static const ferry_transport *next_transport(const ferry *self, const ferry_tran
     return failed == ferry_cuda.staged_mapped ? ferry_cuda.staged_upload : NULL;
 }
 
+// Three slots let one frame be computed, one be copied and one be drawn.
+static int overlap_depth(ferry_route route) {
+    return route == FERRY_ROUTE_DIRECT || route >= FERRY_ROUTE_CPU ? 1 : 3;
+}
+
 static void adopt_transport(ferry *self, const ferry_transport *transport) {
     self->transport = transport;
     self->info.route = ferry_route_name(transport->route);
     self->info.staging = transport->staging;
+    self->info.overlap_depth = overlap_depth(transport->route);
 }
 
 static void record_fall_back(ferry *self, const ferry_transport *working, const char *failure) {
@@ -112,6 +125,7 @@ static void describe_choice(ferry *self, ferry_choice choice) {
         .on_device = gpu != NULL,
         .software_gl = ferry_display_is_software(display),
         .display_uuid = display->uuid[0] ? display->uuid : NULL,
+        .overlap_depth = overlap_depth(choice.route),
     };
 }
 
@@ -201,12 +215,20 @@ static ferry_status open_instance(ferry *self, const ferry_desc *desc, size_t de
         FERRY_TRY(ferry_gl_load(&self->link.gl, self->desc.get_proc_address));
         set_aside_gl_errors(self);
     }
+    if (has_gl && !self->desc.dry_run)
+        FERRY_TRY(ferry_gl_mark_context(&self->link.gl));
     ferry_machine_gather(&self->machine, has_gl ? &self->link.gl : NULL);
     // Asking for the CPU is also the way round a driver that hangs or crashes, so leave it alone.
     if (self->request.route != FERRY_ROUTE_CPU)
         ferry_cuda.gather(&self->machine);
     ferry_plan_make(&self->machine, &self->request, &self->plan);
     return follow_plan(self);
+}
+
+static void release(ferry *self) {
+    if (self->link.gl.marker)
+        self->link.gl.DeleteVertexArrays(1, &self->link.gl.marker);
+    free(self);
 }
 
 ferry_status ferry_open_sized(const ferry_desc *desc, size_t desc_size, ferry **opened) {
@@ -220,18 +242,20 @@ ferry_status ferry_open_sized(const ferry_desc *desc, size_t desc_size, ferry **
     if (status == FERRY_OK)
         *opened = self;
     else
-        free(self);
+        release(self);
     return status;
 }
 
 void ferry_close(ferry *self) {
     if (!self)
         return;
+    if (!ferry_may_free(self, __func__))
+        ferry_gl_abandon(&self->link.gl);
     while (self->channels)
         ferry_channel_destroy(self->channels);
     if (self->info.stream)
         ferry_cuda.close(&self->link);
-    free(self);
+    release(self);
 }
 
 const ferry_info *ferry_get_info(const ferry *self) {

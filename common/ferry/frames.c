@@ -11,6 +11,7 @@ ferry_status ferry_channel_check_call(const char *call, const ferry_channel *cha
                                       bool has_arguments, bool in_mid_frame) {
     if (!channel || !has_arguments)
         return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "%s was given NULL", call);
+    FERRY_TRY(ferry_gl_check_context(&channel->owner->link.gl, call));
     if (channel->failure != FERRY_OK)
         return FERRY_FAIL(channel->failure,
                           "%s: an earlier call on this channel failed; destroy the channel", call);
@@ -124,8 +125,11 @@ static ferry_status show(ferry_channel *channel, uint64_t frame) {
 static ferry_status lend_view(ferry_channel *channel, bool drain) {
     FERRY_TRY(enter(channel));
     const uint64_t newest = channel->submitted - 1;
-    const bool one_behind = !drain && channel->ring.depth > 1 && newest > channel->oldest;
+    // A program that has stopped submitting has nothing to overlap, so it catches up.
+    const bool streaming = !drain && channel->viewed < channel->submitted;
+    const bool one_behind = streaming && channel->ring.depth > 1 && newest > channel->oldest;
     const uint64_t due = one_behind ? newest - 1 : newest;
+    channel->viewed = channel->submitted;
     if (due >= channel->shown) {
         FERRY_TRY(take_back_view(channel));
         FERRY_TRY(show(channel, due));

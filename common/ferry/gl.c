@@ -1,5 +1,6 @@
 #include "ferry/gl.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -96,6 +97,57 @@ ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address) {
 
     load_optional(gl, get_proc_address, version_number(version));
     return FERRY_OK;
+}
+
+// GL itself has no name for a context, and GLX, EGL and WGL each have their own. But contexts never
+// share vertex arrays, so one that holds a unique token, as two divisors, is found in no other.
+static void read_token(const ferry_gl *gl, GLint token[2]) {
+    const GLint previous = ferry_gl_integer(gl, GL_VERTEX_ARRAY_BINDING);
+    gl->BindVertexArray(gl->marker);
+    for (GLuint i = 0; i < 2; i++)
+        gl->GetVertexAttribiv(i, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &token[i]);
+    gl->BindVertexArray((GLuint)previous);
+}
+
+ferry_status ferry_gl_mark_context(ferry_gl *gl) {
+    // The address tells two copies of the library apart, and the count two uses of one address.
+    static atomic_uint count;
+    const GLint previous = ferry_gl_integer(gl, GL_VERTEX_ARRAY_BINDING);
+    gl->GenVertexArrays(1, &gl->marker);
+    gl->BindVertexArray(gl->marker);
+    gl->VertexAttribDivisor(0, (GLuint)((uintptr_t)gl >> 4U) & (GLuint)INT32_MAX);
+    gl->VertexAttribDivisor(1, atomic_fetch_add(&count, 1) + 1000);
+    gl->BindVertexArray((GLuint)previous);
+    read_token(gl, gl->token);
+    return check_result(gl, "glGenVertexArrays", gl->marker != 0);
+}
+
+ferry_status ferry_gl_check_context(const ferry_gl *gl, const char *call) {
+    GLint token[2] = {0};
+    if (gl->marker && gl->IsVertexArray(gl->marker))
+        read_token(gl, token);
+    if (memcmp(token, gl->token, sizeof token) == 0)
+        return FERRY_OK;
+    return FERRY_FAIL(FERRY_ERROR_STATE,
+                      "%s: %s GL context is current on this thread; first make current the one "
+                      "that ferry_open was called in",
+                      call, gl->GetString(GL_VERSION) ? "another" : "no");
+}
+
+static void keep_objects(GLsizei count, const GLuint *names) {
+    (void)count;
+    (void)names;
+}
+
+static void keep_fence(GLsync fence) {
+    (void)fence;
+}
+
+void ferry_gl_abandon(ferry_gl *gl) {
+    gl->DeleteBuffers = gl->DeleteTextures = gl->DeleteVertexArrays = keep_objects;
+    gl->DeleteMemoryObjectsEXT = keep_objects;
+    gl->DeleteSync = keep_fence;
+    gl->abandoned = true;
 }
 
 bool ferry_gl_device_uuid(const ferry_gl *gl, unsigned char uuid[16]) {

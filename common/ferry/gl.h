@@ -10,6 +10,7 @@
 #define FERRY_GL_FUNCTIONS(X)                                                                      \
     X(void, BindBuffer, GLenum, GLuint)                                                            \
     X(void, BindTexture, GLenum, GLuint)                                                           \
+    X(void, BindVertexArray, GLuint)                                                               \
     X(void, BufferData, GLenum, GLsizeiptr, const void *, GLenum)                                  \
     X(void, BufferSubData, GLenum, GLintptr, GLsizeiptr, const void *)                             \
     X(GLenum, ClientWaitSync, GLsync, GLbitfield, GLuint64)                                        \
@@ -17,16 +18,20 @@
     X(void, DeleteBuffers, GLsizei, const GLuint *)                                                \
     X(void, DeleteSync, GLsync)                                                                    \
     X(void, DeleteTextures, GLsizei, const GLuint *)                                               \
+    X(void, DeleteVertexArrays, GLsizei, const GLuint *)                                           \
     X(GLsync, FenceSync, GLenum, GLbitfield)                                                       \
     X(void, Flush, void)                                                                           \
     X(void, GenBuffers, GLsizei, GLuint *)                                                         \
     X(void, GenTextures, GLsizei, GLuint *)                                                        \
+    X(void, GenVertexArrays, GLsizei, GLuint *)                                                    \
     X(void, GetBufferSubData, GLenum, GLintptr, GLsizeiptr, void *)                                \
     X(GLenum, GetError, void)                                                                      \
     X(void, GetIntegerv, GLenum, GLint *)                                                          \
     X(const GLubyte *, GetString, GLenum)                                                          \
     X(const GLubyte *, GetStringi, GLenum, GLuint)                                                 \
     X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                    \
+    X(void, GetVertexAttribiv, GLuint, GLenum, GLint *)                                            \
+    X(GLboolean, IsVertexArray, GLuint)                                                            \
     X(void *, MapBufferRange, GLenum, GLintptr, GLsizeiptr, GLbitfield)                            \
     X(void, PixelStorei, GLenum, GLint)                                                            \
     X(void, TexImage2D, GLenum, GLint, GLint, GLsizei, GLsizei, GLint, GLenum, GLenum,             \
@@ -38,7 +43,8 @@
       const void *)                                                                                \
     X(void, TexSubImage3D, GLenum, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei, GLenum,  \
       GLenum, const void *)                                                                        \
-    X(GLboolean, UnmapBuffer, GLenum)
+    X(GLboolean, UnmapBuffer, GLenum)                                                              \
+    X(void, VertexAttribDivisor, GLuint, GLuint)
 
 typedef struct ferry_gl {
 #define FERRY_GL_MEMBER(result, name, ...) result (*(name))(__VA_ARGS__);
@@ -52,9 +58,20 @@ typedef struct ferry_gl {
     PFNGLDELETEMEMORYOBJECTSEXTPROC DeleteMemoryObjectsEXT;
     PFNGLMEMORYOBJECTPARAMETERIVEXTPROC MemoryObjectParameterivEXT;
     PFNGLBUFFERSTORAGEMEMEXTPROC BufferStorageMemEXT;
+
+    GLuint marker; // the vertex array by which the context is known, or 0
+    GLint token[2];
+    bool abandoned; // the context is out of reach, so its objects are left alone
 } ferry_gl;
 
 ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address);
+
+// Marks the current context, so that ferry_gl_check_context can tell it from any other.
+ferry_status ferry_gl_mark_context(ferry_gl *gl);
+// Errors: STATE. An unmarked context always passes.
+ferry_status ferry_gl_check_context(const ferry_gl *gl, const char *call);
+// Makes every deletion do nothing, since the names would mean another context's objects.
+void ferry_gl_abandon(ferry_gl *gl);
 
 // Empties GL's error flags, and returns the first.
 GLenum ferry_gl_take_error(const ferry_gl *gl);

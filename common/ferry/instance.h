@@ -15,6 +15,9 @@ struct ferry {
     ferry_channel *channels; // a list, so that ferry_close can free what is left
 };
 
+// For the calls that free, which give no status: logs why not, if the context is the wrong one.
+bool ferry_may_free(const ferry *self, const char *call);
+
 // Starts a public call: makes the compute GPU current, and sets aside the program's GL errors.
 ferry_status ferry_enter(const ferry *self);
 

@@ -7,7 +7,7 @@
 
 static ferry_status create_slots(ferry_ring *ring, const ferry_link *link, ferry_shape shape) {
     const ferry_transport *transport = ring->transport;
-    while (ring->depth < (shape.depth ? shape.depth : transport->default_depth)) {
+    while (ring->depth < shape.depth) {
         void *state = NULL;
         if (transport->state_bytes > 0) {
             state = calloc(1, transport->state_bytes);

@@ -16,6 +16,7 @@ enum {
 typedef struct checker {
     const ferry_gl *gl;
     bool on_device;
+    bool first_round; // which compares only the first piece
     // GL's end is reached by a copy to or from this buffer, so that it is the GPU that touches it.
     GLuint scratch;
     uint32_t expected[PIECE_BYTES / 4];
@@ -31,6 +32,10 @@ static size_t expect_piece(checker *self, const ferry_slot *slot, size_t offset,
 }
 
 static ferry_status write_by_gl(checker *self, const ferry_slot *slot, uint32_t salt) {
+    // Programs may fill a buffer this way too, which Mesa's d3d12 ignores while it is mapped.
+    if (self->first_round)
+        return ferry_gl_buffer_write(self->gl, slot->buffer, expect_piece(self, slot, 0, salt),
+                                     self->expected);
     for (size_t offset = 0; offset < slot->bytes; offset += PIECE_BYTES) {
         const size_t bytes = expect_piece(self, slot, offset, salt);
         FERRY_TRY(ferry_gl_buffer_write(self->gl, self->scratch, bytes, self->expected));
@@ -69,7 +74,8 @@ static ferry_status send(checker *self, const ferry_steps *steps, ferry_slot *sl
 }
 
 // Each read is finished when it returns, so the slot needs no retiring.
-static ferry_status compare(checker *self, const ferry_slot *slot, size_t reach, uint32_t salt) {
+static ferry_status compare(checker *self, const ferry_slot *slot, uint32_t salt) {
+    const size_t reach = self->first_round ? 1 : slot->bytes;
     for (size_t offset = 0; offset < reach; offset += PIECE_BYTES) {
         const size_t bytes = expect_piece(self, slot, offset, salt);
         FERRY_TRY(read_piece(self, slot, offset, bytes));
@@ -82,8 +88,8 @@ static ferry_status compare(checker *self, const ferry_slot *slot, size_t reach,
     return FERRY_OK;
 }
 
-// Sends a pattern through each slot, and compares the pieces that start within `reach` bytes.
-static ferry_status go_round(checker *self, ferry_ring *ring, size_t reach) {
+static ferry_status go_round(checker *self, ferry_ring *ring, bool first_round) {
+    self->first_round = first_round;
     // Never the same salt twice: recycled memory may still hold an earlier check's pattern.
     static atomic_uint next_salt;
     const uint32_t salt = atomic_fetch_add(&next_salt, FERRY_MAX_DEPTH);
@@ -92,7 +98,7 @@ static ferry_status go_round(checker *self, ferry_ring *ring, size_t reach) {
     for (int i = 0; i < ring->depth; i++)
         FERRY_TRY(send(self, ring->steps, &ring->slots[i], salt + (uint32_t)i));
     for (int i = 0; i < ring->depth; i++)
-        FERRY_TRY(compare(self, &ring->slots[i], reach, salt + (uint32_t)i));
+        FERRY_TRY(compare(self, &ring->slots[i], salt + (uint32_t)i));
     return FERRY_OK;
 }
 
@@ -101,8 +107,8 @@ static ferry_status check_slots(checker *self, ferry_ring *ring) {
                                      ring->slots->backward ? GL_STREAM_DRAW : GL_STREAM_READ,
                                      &self->scratch));
     // Twice, since a driver that kept a copy of what it first read would pass once.
-    FERRY_TRY(go_round(self, ring, 1));
-    return go_round(self, ring, ring->slots->bytes);
+    FERRY_TRY(go_round(self, ring, true));
+    return go_round(self, ring, false);
 }
 
 ferry_status ferry_self_check(ferry_ring *ring) {

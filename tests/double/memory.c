@@ -3,6 +3,7 @@
 #include <cuda_gl_interop.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 #include "double/inside.h"
 
@@ -102,7 +103,11 @@ struct cudaGraphicsResource {
     GLuint buffer;
     size_t bytes;
     void *mapping;
+    LIST_ENTRY(cudaGraphicsResource) others;
 };
+
+// As in the driver, what is never unregistered stays known.
+static LIST_HEAD(, cudaGraphicsResource) registered;
 
 static GLuint swap_binding(GLuint buffer) {
     GLint previous = 0;
@@ -123,6 +128,7 @@ cudaError_t cudaGraphicsGLRegisterBuffer(struct cudaGraphicsResource **resource,
     swap_binding(previous);
     *resource = double_create(sizeof **resource);
     **resource = (struct cudaGraphicsResource){.buffer = buffer, .bytes = (size_t)bytes};
+    LIST_INSERT_HEAD(&registered, *resource, others);
     return cudaSuccess;
 }
 
@@ -181,5 +187,6 @@ cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resour
 cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {
     double_require(glIsBuffer(resource->buffer), "a GL buffer was deleted while registered");
     drop_mapping(resource);
+    LIST_REMOVE(resource, others);
     return double_destroy(resource);
 }

@@ -1,5 +1,6 @@
 #include "library/channel_suite.h"
 
+#include "library/other_context.h"
 #include "support/context.h"
 #include "support/random.h"
 
@@ -59,10 +60,97 @@ TEST(frames_arrive_in_order_at_every_depth) {
     }
 }
 
-TEST(routes_that_copy_or_wait_are_deep_by_default) {
-    const int depth = ferry_channel_depth(create((ferry_channel_desc){.bytes = 16}));
-    assert_int_equal(
-        depth, strcmp(wanted_route, "direct") == 0 || strcmp(wanted_route, "cpu") == 0 ? 1 : 3);
+TEST(by_default_a_view_is_the_frame_just_submitted) {
+    for (int backward = 0; backward < 2; backward++) {
+        ferry_channel *channel = create((ferry_channel_desc){.bytes = 16, .backward = backward});
+        for (uint32_t frame = 0; frame < 5; frame++) {
+            send(channel, frame);
+            expect(channel, false, frame);
+        }
+    }
+    const bool copies = strcmp(wanted_route, "direct") != 0 && strcmp(wanted_route, "cpu") != 0;
+    assert_int_equal(ferry_get_info(link)->overlap_depth, copies ? 3 : 1);
+}
+
+TEST(a_deep_ring_catches_up_when_nothing_more_is_submitted) {
+    for (int backward = 0; backward < 2; backward++) {
+        ferry_channel *channel = create((ferry_channel_desc){16, .depth = 3, .backward = backward});
+        send(channel, 0);
+        for (uint32_t frame = 1; frame < 5; frame++) {
+            send(channel, frame);
+            expect(channel, false, frame - 1);
+            expect(channel, false, frame);
+            expect(channel, false, frame);
+        }
+    }
+}
+
+// ---- The wrong context --------------------------------------------------------------------------
+
+static void assert_every_call_is_refused(ferry_channel *idle, ferry_channel *filling,
+                                         ferry_channel *image) {
+    const ferry_frame *frame = NULL;
+    const ferry_view *view = NULL;
+    ferry_channel *made = NULL;
+    assert_int_equal(ferry_channel_begin(idle, &frame), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_view(idle, &view), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_drain(idle, &view), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_resize(idle, 128), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_resize_image(image, 8, 8), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_submit(filling), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_submit_bytes(filling, 4), FERRY_ERROR_STATE);
+    assert_int_equal(ferry_channel_create(link, &(ferry_channel_desc){64}, &made),
+                     FERRY_ERROR_STATE);
+    assert_contains(ferry_last_error(), "GL context");
+    ferry_channel_destroy(idle);
+}
+
+TEST(in_any_other_context_calls_are_refused_and_nothing_is_lost) {
+    for (other_kind kind = OTHER_NONE; kind <= OTHER_SHARING; kind++) {
+        ferry_channel *idle = create((ferry_channel_desc){64});
+        ferry_channel *filling = create((ferry_channel_desc){64});
+        ferry_channel *image =
+            create((ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 4, .height = 4});
+        send(idle, 0);
+        assert_ok(fill_frame(filling, 0));
+
+        other_context other = other_context_enter(kind);
+        assert_every_call_is_refused(idle, filling, image);
+        other_context_leave(&other);
+
+        expect(idle, false, 0);
+        assert_ok(ferry_channel_submit(filling));
+        expect(filling, false, 0);
+    }
+}
+
+static int wrong_context_messages;
+
+static void count_wrong_context(void *user, ferry_message_id id, const char *text) {
+    (void)user;
+    (void)text;
+    wrong_context_messages += id == FERRY_MESSAGE_WRONG_CONTEXT;
+}
+
+TEST(closing_in_another_context_leaves_that_contexts_objects_alone) {
+    for (other_kind kind = OTHER_NONE; kind <= OTHER_SHARING; kind++) {
+        // Ferry gets a context of its own here, which takes what is left behind with it.
+        other_context own = other_context_enter(OTHER_EMPTY);
+        const ferry_desc desc = {context_get_proc_address, wanted_route, .accept_cpu = true,
+                                 .log = count_wrong_context};
+        ferry *closed = NULL;
+        ferry_channel *channel = NULL;
+        assert_ok(ferry_open(&desc, &closed));
+        const ferry_channel_desc image = {.format = FERRY_FORMAT_R32F, 4, 4, .depth = 2};
+        assert_ok(ferry_channel_create(closed, &image, &channel));
+
+        wrong_context_messages = 0;
+        other_context other = other_context_enter(kind);
+        ferry_close(closed);
+        assert_int_equal(wrong_context_messages, 1);
+        other_context_leave(&other);
+        other_context_leave(&own);
+    }
 }
 
 TEST(odd_tiny_and_large_sizes_arrive) {
@@ -336,7 +424,10 @@ int channel_suite_run(const char *route, const char *staging) {
 #define WITH_LINK(test) cmocka_unit_test_setup_teardown(test, open_link, close_link)
     const struct CMUnitTest tests[] = {
         WITH_LINK(frames_arrive_in_order_at_every_depth),
-        WITH_LINK(routes_that_copy_or_wait_are_deep_by_default),
+        WITH_LINK(by_default_a_view_is_the_frame_just_submitted),
+        WITH_LINK(a_deep_ring_catches_up_when_nothing_more_is_submitted),
+        WITH_LINK(in_any_other_context_calls_are_refused_and_nothing_is_lost),
+        WITH_LINK(closing_in_another_context_leaves_that_contexts_objects_alone),
         WITH_LINK(odd_tiny_and_large_sizes_arrive),
         WITH_LINK(a_resize_drops_the_frames_on_their_way_and_goes_on_counting),
         WITH_LINK(any_order_of_calls_on_several_channels_is_obeyed_or_refused),

@@ -5,11 +5,13 @@
 #include "support/context.h"
 
 static int run_on(double_machine machine, const char *route, const char *staging) {
+    // Every other route's slot has a registration or a memory object, which the double counts.
+    const long left = staging ? 0 : CHANNEL_SUITE_ABANDONED_SLOTS;
     int failures = 0;
     for (int eager = 0; eager < 2; eager++) {
         machine.eager = eager;
         double_reset(&machine);
-        failures += channel_suite_run(route, staging) + (double_count().alive != 0);
+        failures += channel_suite_run(route, staging) + (double_count().alive != left);
     }
     return failures;
 }

@@ -6,7 +6,7 @@
 
 static ferry *link;
 static const ferry_info *info;
-static int messages[FERRY_MESSAGE_STALE_GL_ERROR + 1];
+static int messages[FERRY_MESSAGE_WRONG_CONTEXT + 1];
 
 static void count_message(void *user, ferry_message_id id, const char *text) {
     (void)user;
@@ -46,7 +46,8 @@ static void assert_chose(const char *compute, const char *route) {
 static ferry_channel *assert_frames_arrive(size_t bytes) {
     ferry_channel *channel = NULL;
     const ferry_view *view = NULL;
-    assert_ok(ferry_channel_create(link, &(ferry_channel_desc){.bytes = bytes}, &channel));
+    const ferry_channel_desc desc = {.bytes = bytes, .depth = info->overlap_depth};
+    assert_ok(ferry_channel_create(link, &desc, &channel));
     assert_ok(fill_frame(channel, 7));
     assert_ok(ferry_channel_submit(channel));
     assert_ok(ferry_channel_view(channel, &view));
@@ -252,6 +253,28 @@ TEST(nor_is_one_that_was_drawn_just_before_a_drain) {
     assert_int_equal(copies_at_last_wait, double_count().copies - 1);
 }
 
+// As Mesa's d3d12 does.
+static void write_unless_mapped(GLenum target, GLintptr offset, GLsizeiptr bytes,
+                                const void *data) {
+    GLint mapped = 0;
+    glGetBufferParameteriv(target, GL_BUFFER_MAPPED, &mapped);
+    if (!mapped)
+        glBufferSubData(target, offset, bytes, data);
+}
+
+static ferry_proc get_forgetful_proc(const char *name) {
+    return strcmp(name, "glBufferSubData") == 0 ? (ferry_proc)write_unless_mapped
+                                                : context_get_proc_address(name);
+}
+
+TEST(a_gl_that_loses_writes_into_a_mapped_buffer_is_caught) {
+    assert_ok(open_on(server, (ferry_desc){.get_proc_address = get_forgetful_proc}));
+    assert_string_equal(info->staging, "mapped");
+    ferry_channel *channel = NULL;
+    assert_ok(ferry_channel_create(link, &(ferry_channel_desc){64, .backward = true}, &channel));
+    assert_string_equal(info->staging, "upload");
+}
+
 TEST(older_and_newer_descriptors_work) {
     close_link(NULL);
     double_reset(&server);
@@ -308,6 +331,7 @@ int main(void) {
         THEN_CLOSE(a_slot_that_was_drawn_is_not_overwritten_before_its_fence),
         THEN_CLOSE(nor_is_one_that_was_drawn_just_before_a_drain),
         THEN_CLOSE(a_dry_run_chooses_and_refuses_alike_but_opens_nothing),
+        THEN_CLOSE(a_gl_that_loses_writes_into_a_mapped_buffer_is_caught),
         THEN_CLOSE(older_and_newer_descriptors_work),
         THEN_CLOSE(with_no_current_context_it_says_so),
     };

@@ -35,6 +35,7 @@ typedef struct stress {
 
     ferry_channel *channel;
     bool backward;
+    bool viewed; // since the last submit
     size_t bytes;
     uint64_t submitted, oldest, due; // this channel's
     size_t lengths[2];               // of its last two frames, by their parity
@@ -91,14 +92,16 @@ static void send(stress *self) {
     assert_ok(fill_frame(self->channel, (uint32_t)self->frames++));
     assert_ok(ferry_channel_submit_bytes(self->channel, length));
     self->lengths[self->submitted++ % 2] = length;
+    self->viewed = false;
 }
 
 static void receive(stress *self, bool drain) {
     const uint64_t newest = self->submitted - 1;
-    if (drain || ferry_channel_depth(self->channel) == 1 || newest == self->oldest)
+    if (drain || ferry_channel_depth(self->channel) == 1 || newest == self->oldest || self->viewed)
         self->due = newest;
     else if (self->due < newest)
         self->due = newest - 1;
+    self->viewed = true;
     const ferry_view *view = NULL;
     assert_ok((drain ? ferry_channel_drain : ferry_channel_view)(self->channel, &view));
     assert_int_equal(view->frame, self->due);

@@ -15,7 +15,9 @@
 // library never prints and never exits.
 //
 // Threads. A `ferry` and its channels belong to the GL context that was current at ferry_open.
-// Call them from one thread at a time, with that context current. Separate `ferry` objects share
+// Call them from one thread at a time, with that context current. With another context current,
+// or none, a call gives STATE and touches nothing. A context that shares objects with Ferry's is
+// refused too, since Ferry's fences would not cover its drawing. Separate `ferry` objects share
 // nothing, so each context may have its own, on its own thread.
 //
 // CUDA state. ferry_open, unless it is a dry run, and every channel call leave the compute GPU as
@@ -23,7 +25,8 @@
 // cudaGetLastError.
 //
 // GL state. Ferry restores each binding and pixel-store setting that it touches. It has to read
-// glGetError, so an error that the program left there goes to the log callback.
+// glGetError, so an error that the program left there goes to the log callback. It keeps one
+// vertex array of its own, by which it knows its context.
 //
 // Growth. A zero field in a descriptor means the default. Structs gain fields only at their ends,
 // and the inline wrappers pass where the caller's last field ends. (sizeof would count padding,
@@ -59,7 +62,7 @@ typedef struct CUstream_st *ferry_stream;
 typedef enum ferry_status {
     FERRY_OK = 0,
     FERRY_ERROR_ARGUMENT,    // a value is malformed or out of range
-    FERRY_ERROR_STATE,       // calls came in the wrong order
+    FERRY_ERROR_STATE,       // calls came in the wrong order, or in the wrong GL context
     FERRY_ERROR_REFUSED,     // this machine cannot do what was asked
     FERRY_ERROR_MEMORY,      // the host, the GPU or GL ran out of memory
     FERRY_ERROR_CUDA,        // a CUDA call failed
@@ -80,6 +83,7 @@ typedef enum ferry_message_id {
     FERRY_MESSAGE_ROUTE_FELL_BACK = 1, // a route failed, and the next one took over
     FERRY_MESSAGE_GPU_PASSED_OVER,     // a GPU was busy, full or broken, so the next is tried
     FERRY_MESSAGE_STALE_GL_ERROR,      // the program had left an error in glGetError
+    FERRY_MESSAGE_WRONG_CONTEXT,       // a close or destroy came without Ferry's context current
 } ferry_message_id;
 
 typedef struct ferry_desc {
@@ -130,6 +134,10 @@ typedef struct ferry_info {
     int device;       // the CUDA ordinal, or -1 on the CPU
     bool on_device;   // whether frames are device memory rather than host memory
     bool software_gl; // whether the CPU does the drawing, as with llvmpipe
+
+    // The channel depth at which this route overlaps compute, copy and drawing; 1 where it has
+    // nothing to overlap.
+    int overlap_depth;
 } ferry_info;
 
 ferry_status ferry_open_sized(const ferry_desc *desc, size_t desc_size, ferry **opened);
@@ -141,6 +149,8 @@ static inline ferry_status ferry_open(const ferry_desc *desc, ferry **opened) {
 }
 
 // Waits for queued work and frees everything, remaining channels included. Accepts NULL.
+// Without Ferry's context current it logs WRONG_CONTEXT and frees all but the GL objects and
+// CUDA's registrations of them, which last as long as that context.
 void ferry_close(ferry *self);
 
 // Valid until ferry_close.
@@ -174,9 +184,8 @@ typedef struct ferry_channel_desc {
     int height;
     int layers; // 0 makes a GL_TEXTURE_2D, any other number a GL_TEXTURE_2D_ARRAY
 
-    // Slots in the ring, up to FERRY_MAX_DEPTH. Depth 1 shows each frame at once. A deeper ring
-    // overlaps compute, copy and drawing, and shows it one frame later. The default is 1 on
-    // "direct" and "cpu", and 3 elsewhere.
+    // Slots in the ring, up to FERRY_MAX_DEPTH. The default, 1, shows each frame at once. A deeper
+    // ring overlaps compute, copy and drawing, and shows it one frame later: see overlap_depth.
     int depth;
 
     // GL writes the frames and the program reads them.
@@ -218,8 +227,8 @@ ferry_status ferry_channel_create_sized(ferry *owner, const ferry_channel_desc *
 
 // Allocates the ring and sends a test pattern through every slot. A route that fails gives way to
 // the next on the same GPU, unless it was asked for by name.
-// Errors: ARGUMENT, STATE (no GL context, or a dry run), REFUSED (past GL's limits), MEMORY, CUDA,
-// GL, DEVICE_LOST. On failure *created is NULL.
+// Errors: ARGUMENT, STATE (the wrong GL context or none, or a dry run), REFUSED (past GL's limits),
+// MEMORY, CUDA, GL, DEVICE_LOST. On failure *created is NULL.
 static inline ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
                                                 ferry_channel **created) {
     const size_t size = offsetof(ferry_channel_desc, backward) + sizeof desc->backward;
@@ -227,6 +236,7 @@ static inline ferry_status ferry_channel_create(ferry *owner, const ferry_channe
 }
 
 // Waits for the channel's queued work, then frees it. Accepts NULL, and a channel in mid-frame.
+// Without Ferry's context current it logs WRONG_CONTEXT, and leaves the channel to ferry_close.
 void ferry_channel_destroy(ferry_channel *channel);
 
 // The number of slots in the ring.
@@ -254,9 +264,9 @@ ferry_status ferry_channel_submit(ferry_channel *channel);
 // The same, but only a buffer's first `bytes` travel, from 0 up to its size. ARGUMENT for more.
 ferry_status ferry_channel_submit_bytes(ferry_channel *channel, size_t bytes);
 
-// The frame to read now: the newest at depth 1, otherwise the one before it. Waits for that frame
-// to arrive, and never goes back to an older one. STATE in mid-frame, and until a frame has been
-// submitted since the channel was made or resized.
+// The frame to read now: the newest. In a ring deeper than 1, the first view after a submit gives
+// the frame before that. Waits for the frame to arrive, and never goes back to an older one.
+// STATE in mid-frame, and until a frame has been submitted since the channel was made or resized.
 ferry_status ferry_channel_view(ferry_channel *channel, const ferry_view **view);
 
 // Like ferry_channel_view, but waits for the newest frame at any depth: for captures and pauses.

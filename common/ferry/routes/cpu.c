@@ -30,7 +30,6 @@ static ferry_status unmap(ferry_slot *slot) {
 
 const ferry_transport ferry_transport_cpu = {
     .route = FERRY_ROUTE_CPU,
-    .default_depth = 1,
     .create = create,
     .forward = {.begin = map_to_write, .submit = unmap},
     .backward = {.begin = unmap, .show = map_to_read},

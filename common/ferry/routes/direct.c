@@ -18,12 +18,11 @@ static ferry_status return_to_gl(ferry_slot *slot) {
 }
 
 static void destroy(ferry_slot *slot) {
-    ferry_registered_destroy(slot->state);
+    ferry_registered_destroy(slot->state, &slot->link->gl);
 }
 
 const ferry_transport ferry_transport_direct = {
     .route = FERRY_ROUTE_DIRECT,
-    .default_depth = 1,
     .state_bytes = sizeof(ferry_registered),
     .create = create,
     .forward = {.begin = lend_to_cuda, .submit = return_to_gl},

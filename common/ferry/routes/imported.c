@@ -40,7 +40,6 @@ static void destroy(ferry_slot *slot) {
 
 const ferry_transport ferry_transport_imported = {
     .route = FERRY_ROUTE_IMPORTED,
-    .default_depth = 3,
     .state_bytes = sizeof(imported_slot),
     .create = create,
     .forward = {.begin = ferry_await_gl,

@@ -92,7 +92,7 @@ static void destroy(ferry_slot *slot) {
     ferry_marks_destroy(slot);
     if (peer->stream) {
         ferry_cuda_succeeded(cudaSetDevice(slot->link->display_device));
-        ferry_registered_destroy(&peer->buffer);
+        ferry_registered_destroy(&peer->buffer, &slot->link->gl);
         ferry_cuda_succeeded(cudaStreamDestroy(peer->stream));
         ferry_cuda_succeeded(cudaSetDevice(slot->link->device));
     }
@@ -102,7 +102,6 @@ static void destroy(ferry_slot *slot) {
 
 const ferry_transport ferry_transport_peer = {
     .route = FERRY_ROUTE_PEER,
-    .default_depth = 3,
     .state_bytes = sizeof(peer_slot),
     .open = open_link,
     .create = create,

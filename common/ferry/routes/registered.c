@@ -31,10 +31,13 @@ ferry_status ferry_registered_unmap(ferry_registered *self) {
     return FERRY_OK;
 }
 
-void ferry_registered_destroy(ferry_registered *self) {
+// CUDA calls into GL to unregister, which is not safe without the buffer's context.
+void ferry_registered_destroy(ferry_registered *self, const ferry_gl *gl) {
     if (!self->resource)
         return;
     ferry_cuda_succeeded(cudaStreamSynchronize(self->stream));
+    if (gl->abandoned)
+        return;
     if (self->mapped)
         ferry_cuda_succeeded(cudaGraphicsUnmapResources(1, &self->resource, self->stream));
     ferry_cuda_succeeded(cudaGraphicsUnregisterResource(self->resource));

@@ -17,7 +17,7 @@ typedef struct ferry_registered {
 
 // Makes the slot's buffer too. The GPU that draws must be current for each of these.
 ferry_status ferry_registered_create(ferry_registered *self, ferry_slot *slot, cudaStream_t stream);
-void ferry_registered_destroy(ferry_registered *self);
+void ferry_registered_destroy(ferry_registered *self, const ferry_gl *gl);
 
 ferry_status ferry_registered_map(ferry_registered *self);
 // Does nothing if the buffer is not mapped.

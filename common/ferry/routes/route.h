@@ -20,7 +20,7 @@ typedef struct ferry_link {
 
 typedef struct ferry_shape {
     size_t bytes;
-    int depth; // 0 takes the transport's default
+    int depth;
     bool backward;
 } ferry_shape;
 
@@ -55,7 +55,6 @@ static inline ferry_status ferry_take_step(ferry_step *step, ferry_slot *slot) {
 typedef struct ferry_transport {
     ferry_route route;
     const char *staging;
-    int default_depth;
     size_t state_bytes;
 
     // Optional. Runs once for a link, before any slot, and gives a line for the reasons.

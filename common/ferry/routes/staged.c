@@ -105,7 +105,6 @@ static void mapped_destroy(ferry_slot *slot) {
 const ferry_transport ferry_transport_staged_mapped = {
     .route = FERRY_ROUTE_STAGED,
     .staging = "mapped",
-    .default_depth = 3,
     .state_bytes = sizeof(staged_slot),
     .create = mapped_create,
     .forward = {.begin = hold_kernels_for_copy,
@@ -152,7 +151,6 @@ static void upload_destroy(ferry_slot *slot) {
 const ferry_transport ferry_transport_staged_upload = {
     .route = FERRY_ROUTE_STAGED,
     .staging = "upload",
-    .default_depth = 3,
     .state_bytes = sizeof(staged_slot),
     .create = upload_create,
     .forward = {.begin = hold_kernels_for_copy, .submit = send, .show = upload},
