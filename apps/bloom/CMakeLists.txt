@@ -1,7 +1,7 @@
 # The step stands alone, so that tests can link it too.
 add_library(bloom_steps STATIC solver.c)
 target_include_directories(bloom_steps PUBLIC .)
-target_link_libraries(bloom_steps PUBLIC ferry_demo_fftw)
+target_link_libraries(bloom_steps PUBLIC ferry_demo OpenMP::OpenMP_C)
 
 add_executable(ferry-bloom main.c paint.c)
 target_link_libraries(ferry-bloom PRIVATE bloom_steps ferry_demo ferry)

@@ -20,11 +20,11 @@ typedef struct bloom {
     void *inverse;
 } bloom;
 
-// The next multiple of 16 that has no factor above 7, for which FFTs are fast.
-static int fast_size(int least) {
+// The next multiple of 16 for which this FFT is fast.
+static int fast_size(const demo_fft *fft, int least) {
     for (int size = (least + 15) / 16 * 16;; size += 16) {
         int rest = size;
-        for (int factor = 2; factor <= 7; factor++)
+        for (int factor = 2; factor <= fft->largest_fast_factor; factor++)
             while (rest % factor == 0)
                 rest /= factor;
         if (rest == 1)
@@ -33,17 +33,17 @@ static int fast_size(int least) {
 }
 
 // Even beside a tiny picture, the pattern needs room for both its sides.
-static int padded(int side, int reach) {
-    return fast_size(reach + (side > reach ? side : reach));
+static int padded(const demo_fft *fft, int side, int reach) {
+    return fast_size(fft, reach + (side > reach ? side : reach));
 }
 
-static bloom_job job_for(const bloom_settings *settings) {
+static bloom_job job_for(const demo_fft *fft, const bloom_settings *settings) {
     const demo_extent size = settings->picture;
-    const int reach = (int)settings->size / 2, width = padded(size.width, reach);
+    const int reach = (int)settings->size / 2, width = padded(fft, size.width, reach);
     return (bloom_job){size.width,
                        size.height,
                        width,
-                       padded(size.height, reach),
+                       padded(fft, size.height, reach),
                        demo_half_plane_pitch(width),
                        reach,
                        bloom_iris_of((int)settings->blades, settings->turn),
@@ -55,9 +55,9 @@ static size_t spectra_bytes(const bloom_job *job) {
     return BLOOM_COLOURS * (size_t)job->padded_height * (size_t)job->pitch * sizeof(bloom_complex);
 }
 
-// The planes, two sets of spectra, and about as much again for the FFTs' work.
+// The planes, two sets of spectra, and about as much again for the FFTs' work. The CPU pads most.
 static size_t footprint(const void *settings) {
-    const bloom_job job = job_for(settings);
+    const bloom_job job = job_for(&demo_fft_cpu, settings);
     return 5 * spectra_bytes(&job);
 }
 
@@ -78,15 +78,16 @@ static bool allocate_arrays(bloom *self) {
     job->pattern = (bloom_complex *)(block + 2 * bytes);
     demo_fft_shape shape = {DEMO_FFT_TO_HALF_PLANES, job->padded_width, job->padded_height,
                             BLOOM_COLOURS, job->pitch};
-    self->forward = self->fft->create(shape, job->planes, job->spectra);
+    self->forward = self->fft->create(shape);
     shape.kind = DEMO_FFT_TO_REAL_PLANES;
-    self->inverse = self->forward ? self->fft->create(shape, job->spectra, job->planes) : NULL;
+    self->inverse = self->forward ? self->fft->create(shape) : NULL;
     return self->inverse != NULL;
 }
 
 static bool tune(void *solver, const void *settings, ferry_stream stream) {
     bloom *self = solver;
-    bloom next = {self->processor, self->fft, *(const bloom_settings *)settings, job_for(settings)};
+    bloom next = {self->processor, self->fft, *(const bloom_settings *)settings,
+                  job_for(self->fft, settings)};
     bloom_job *job = &next.job;
     const bool fits = job->padded_width == self->job.padded_width &&
                       job->padded_height == self->job.padded_height;

@@ -1,7 +1,7 @@
 # The steps stand alone, so that tests can link them too.
 add_library(fluid_steps STATIC projector.c scenes.c solver.c stirrer.c)
 target_include_directories(fluid_steps PUBLIC .)
-target_link_libraries(fluid_steps PUBLIC ferry_demo_fftw)
+target_link_libraries(fluid_steps PUBLIC ferry_demo OpenMP::OpenMP_C)
 
 add_executable(ferry-fluid main.c paint.c)
 target_link_libraries(ferry-fluid PRIVATE fluid_steps ferry_demo ferry)

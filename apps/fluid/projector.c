@@ -47,9 +47,9 @@ fluid_projector *fluid_projector_create(fluid_vector *from, fluid_waves waves,
         return NULL;
     const demo_fft *fft = demo_fft_of(stream);
     demo_fft_shape shape = {DEMO_FFT_COMPLEX_FORWARD, waves.size, waves.size, 1, waves.size};
-    *self = (fluid_projector){from, waves, fft, fft->create(shape, from, waves.values)};
+    *self = (fluid_projector){from, waves, fft, fft->create(shape)};
     shape.kind = DEMO_FFT_COMPLEX_INVERSE;
-    self->inverse = self->forward ? fft->create(shape, waves.values, waves.values) : NULL;
+    self->inverse = self->forward ? fft->create(shape) : NULL;
     if (self->inverse)
         return self;
     fluid_projector_destroy(self);

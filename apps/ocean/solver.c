@@ -86,7 +86,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
     const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, size, size,
                                   OCEAN_FIELDS * OCEAN_CASCADES, self->job.pitch};
     if (allocate_arrays(self, count_cells(settings), stream))
-        self->plan = self->fft->create(shape, self->job.spectra, self->job.state);
+        self->plan = self->fft->create(shape);
     if (self->plan && tune(self, settings, stream))
         return self;
     destroy(self);

@@ -14,7 +14,7 @@
 #define OCEAN_GRAVITY 9.81
 #define OCEAN_TAU 6.283185307F
 
-// Laid out like cufftComplex and fftwf_complex.
+// Laid out like cufftComplex and kiss_fft_cpx.
 typedef struct __attribute__((aligned(8))) ocean_complex {
     float re;
     float im;

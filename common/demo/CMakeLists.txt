@@ -18,8 +18,8 @@ target_link_libraries(ferry_demo
     PRIVATE ImGui::imgui glfw OpenGL::EGL PNG::png cJSON::cjson)
 target_link_options(ferry_demo INTERFACE LINKER:--wrap=glfwCreateStandardCursor) # see ui.cpp
 
-add_library(ferry_demo_fftw STATIC compute/fft_cpu.c)
-target_link_libraries(ferry_demo_fftw PUBLIC ferry_demo OpenMP::OpenMP_C PRIVATE FFTW::float)
+target_sources(ferry_demo PRIVATE compute/fft_cpu.c)
+target_link_libraries(ferry_demo PRIVATE KissFFT::float OpenMP::OpenMP_C)
 
 if(FERRY_WITH_CUDA)
     if(NOT TARGET CUDA::cufft)

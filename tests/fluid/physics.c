@@ -1,5 +1,5 @@
 // The fluid against theory. With "gpu", on a GPU.
-#include <fftw3.h>
+#include <kiss_fftnd.h>
 #include <math.h>
 
 #include "demo/verify.h"
@@ -22,24 +22,26 @@ static double mean_of(const float *values, int count, int power) {
 // Against the size of the velocity's gradient, wave by wave.
 static double divergence_of(const float *velocity, int size) {
     const int pitch = size / 2 + 1;
-    float *copy = fftwf_alloc_real(2 * (size_t)(size * size));
-    fftwf_complex *waves = fftwf_alloc_complex(2 * (size_t)(size * pitch));
-    fftwf_plan plan =
-        fftwf_plan_many_dft_r2c(2, (const int[]){size, size}, 2, copy, NULL, 1, size * size, waves,
-                                NULL, 1, size * pitch, FFTW_ESTIMATE);
-    memcpy(copy, velocity, 2 * (size_t)(size * size) * sizeof *copy);
-    fftwf_execute(plan);
+    const size_t cells = (size_t)size * (size_t)size;
+    kiss_fft_cpx *planes = test_calloc(4 * cells, sizeof *planes), *waves = planes + 2 * cells;
+    kiss_fftnd_cfg plan = kiss_fftnd_alloc((const int[]){size, size}, 2, false, NULL, NULL);
+    assert_non_null(plan);
+    for (size_t i = 0; i < 2 * cells; i++)
+        planes[i].r = velocity[i];
+    kiss_fftnd(plan, planes, waves);
+    kiss_fftnd(plan, planes + cells, waves + cells);
     double divergence = 0, gradient = 0;
     for (int i = 0; i < 2 * size * pitch; i++) {
-        const int wave = i / 2, row = wave / pitch;
-        const double kx = wave % pitch, ky = row < size / 2 ? row : row - size;
-        const double u = (double)waves[wave][i % 2], v = (double)waves[size * pitch + wave][i % 2];
+        const int row = i / 2 / pitch, column = i / 2 % pitch;
+        const double kx = column, ky = row < size / 2 ? row : row - size;
+        const kiss_fft_cpx *wave = &waves[row * size + column];
+        const double u = (double)(i % 2 ? wave->i : wave->r);
+        const double v = (double)(i % 2 ? wave[cells].i : wave[cells].r);
         divergence += pow(kx * u + ky * v, 2);
         gradient += (kx * kx + ky * ky) * (u * u + v * v);
     }
-    fftwf_destroy_plan(plan);
-    fftwf_free(waves);
-    fftwf_free(copy);
+    kiss_fft_free(plan);
+    test_free(planes);
     return sqrt(divergence / gradient);
 }
 

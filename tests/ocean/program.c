@@ -116,7 +116,7 @@ TEST(a_flag_that_has_no_effect_is_pointed_out) {
 
 TEST(it_starts_without_any_of_nvidias_libraries) {
     run_ok("ldd \"$(command -v ferry-ocean)\" \"$(command -v ferry-hello)\"");
-    assert_contains(printed(), "libfftw3f");
+    assert_contains(printed(), "libkissfft");
     assert_null(strstr(printed(), "libcuda"));
     assert_null(strstr(printed(), "libcufft"));
 }

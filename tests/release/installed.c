@@ -106,7 +106,7 @@ TEST(the_debian_package_names_what_it_links_and_what_it_loads) {
         skip();
     run_ok("cpack --config \"$FERRY_BINARY/CPackConfig.cmake\" >&2 && dpkg-deb --field ferry_*.deb "
            "Depends");
-    static const char *const needed[] = {"| libglfw3-wayland", "libglew",        "libfftw3",
+    static const char *const needed[] = {"| libglfw3-wayland", "libglew",        "libkissfft",
                                          "libcjson",           "libpng",         "libegl1",
                                          "libegl-mesa0",       "libgl1-mesa-dri"};
     for (size_t i = 0; i < COUNT(needed); i++)

@@ -37,10 +37,10 @@ TEST(with_nothing_missing_it_only_builds_and_starts_the_program) {
 
 TEST(it_installs_only_what_is_missing_and_says_which) {
     set_up_machine();
-    stand_in("cc", "case $1 in -E) ! grep -q fftw3;; *) echo /present;; esac");
+    stand_in("cc", "case $1 in -E) ! grep -q kiss_fft;; *) echo /present;; esac");
     run_expecting(7, RUN "ocean");
-    assert_contains(said(), "installing libfftw3-dev\n");
-    assert_contains(read_file("apt.log", NULL), "install -y -qq libfftw3-dev\n");
+    assert_contains(said(), "installing libkissfft-dev\n");
+    assert_contains(read_file("apt.log", NULL), "install -y -qq libkissfft-dev\n");
     assert_string_equal(printed(), "[]");
 }
 

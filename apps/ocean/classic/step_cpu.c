@@ -1,4 +1,4 @@
-// The classic ocean's step on the CPU, with FFTW and OpenMP: spectrum, inverse FFT, slopes.
+// The classic ocean's step on the CPU, with KISS FFT and OpenMP: spectrum, inverse FFT, slopes.
 #include <stdlib.h>
 
 #include "classic.h"
@@ -95,7 +95,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
         .heights = allocate(ocean_plane_points(settings) * sizeof *ocean->heights),
     };
     if (ocean->waves && ocean->spectrum && ocean->heights)
-        ocean->plan = demo_fft_cpu.create(shape, ocean->spectrum, ocean->heights);
+        ocean->plan = demo_fft_cpu.create(shape);
     if (!ocean->plan) {
         destroy(ocean);
         return NULL;

@@ -77,7 +77,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
     const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, patch.size, patch.size, 1,
                                   ocean->grids.pitch};
     if (allocate_grids(&ocean->grids, half_plane_cells(settings)))
-        ocean->plan = demo_fft_cuda.create(shape, ocean->grids.spectrum, NULL);
+        ocean->plan = demo_fft_cuda.create(shape);
     if (ocean->plan && DEMO_CUDA(classic_launch_waves, &ocean->grids, stream))
         return ocean;
     destroy(ocean);

@@ -1,4 +1,4 @@
-// Batches of two-dimensional FFTs, by cuFFT or by FFTW. Neither divides by the number of points.
+// Batches of two-dimensional FFTs, by cuFFT or KISS FFT. Neither divides by the number of points.
 #pragma once
 
 #include "demo/compute/processor.h"
@@ -12,21 +12,21 @@ typedef enum demo_fft_kind {
 
 typedef struct demo_fft_shape {
     demo_fft_kind kind;
-    int width;
+    int width; // even, if the planes are real
     int height;
     int count;
     int pitch; // the complex numbers in a row: at least width / 2 + 1 in a half plane
 } demo_fft_shape;
 
 typedef struct demo_fft {
-    // Gives a plan, or NULL. It serves other arrays too: in place if `from` is `to` here, else not.
-    void *(*create)(demo_fft_shape shape, void *from, void *to);
+    void *(*create)(demo_fft_shape shape); // gives a plan, or NULL
+    // `from` may be `to` in a complex transform.
     bool (*run)(void *plan, void *from, void *to, ferry_stream stream);
     void (*destroy)(void *plan); // accepts NULL
+    int largest_fast_factor;     // a side with a larger prime factor works, but slowly
 } demo_fft;
 
 extern const demo_fft demo_fft_cuda;
-// FFTW is under the GPL, so this is in a library of its own: ferry_demo_fftw.
 extern const demo_fft demo_fft_cpu;
 
 static inline const demo_fft *demo_fft_of(ferry_stream stream) {

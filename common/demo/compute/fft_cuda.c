@@ -59,8 +59,7 @@ typedef struct cuda_plan {
     cufftHandle handle;
 } cuda_plan;
 
-static void *create(demo_fft_shape shape, void *from, void *to) {
-    (void)from, (void)to;
+static void *create(demo_fft_shape shape) {
     cuda_plan *plan = demo_processor_cpu.allocate(sizeof *plan);
     if (!plan)
         return NULL;
@@ -96,4 +95,4 @@ static void destroy(void *plan) {
     free(plan);
 }
 
-const demo_fft demo_fft_cuda = {create, run, destroy};
+const demo_fft demo_fft_cuda = {create, run, destroy, .largest_fast_factor = 7};
