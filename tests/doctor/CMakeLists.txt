@@ -54,7 +54,7 @@ ferry_test_program(doctor/probes doctor_support doctor ferry_demo ferry)
 ferry_test(doctor_probes DISPLAY x11)
 
 find_library(FERRY_CUDA_STUB cuda PATHS ${CUDAToolkit_LIBRARY_DIR}/stubs NO_DEFAULT_PATH)
-ferry_test_program(doctor/gpu doctor_support doctor ferry_demo ferry)
+ferry_test_program(doctor/gpu doctor_support doctor ferry_demo ferry glfw ${CMAKE_DL_LIBS})
 target_sources(doctor_gpu PRIVATE ${sources}/os/linux_libraries.c ${sources}/os/linux_survey.c)
 target_compile_definitions(doctor_gpu PRIVATE CUDA_STUB="${FERRY_CUDA_STUB}")
 ferry_test(doctor_gpu GPU DISPLAY x11)

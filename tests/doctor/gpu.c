@@ -1,7 +1,12 @@
 // The doctor against the real driver. This process never starts CUDA itself, since a child of one
 // that has cannot start it again.
+#define GLFW_INCLUDE_GLCOREARB
+#include <GLFW/glfw3.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "doctor/diagnosis/view.h"
 #include "doctor/machine/variables.h"
@@ -18,6 +23,42 @@ enum {
 
 static doctor_machine machine;
 static doctor_view view;
+
+// ---- What the machine can do, asked with none of Ferry's code -----------------------------------
+
+static bool holds_in_a_child(bool (*fact)(void)) {
+    int status = 0;
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(fact() ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status))
+        abort();
+    return WEXITSTATUS(status) == EXIT_SUCCESS;
+}
+
+// cuInit fails if there is none.
+static bool cuda_has_a_gpu(void) {
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    const union {
+        void *symbol;
+        int (*call)(unsigned flags);
+    } init = {driver ? dlsym(driver, "cuInit") : NULL};
+    return init.symbol && init.call(0) == 0;
+}
+
+static bool nvidia_can_draw_a_window(void) {
+    setenv("__NV_PRIME_RENDER_OFFLOAD", "1", 1);
+    setenv("__GLX_VENDOR_LIBRARY_NAME", "nvidia", 1);
+    GLFWwindow *window = glfwInit() ? glfwCreateWindow(64, 64, "", NULL, NULL) : NULL;
+    if (!window)
+        return false;
+    glfwMakeContextCurrent(window);
+    const char *(*get_string)(GLenum) = (const char *(*)(GLenum))glfwGetProcAddress("glGetString");
+    return strstr(get_string(GL_VENDOR), "NVIDIA") != NULL;
+}
+
+// ---- The tests ----------------------------------------------------------------------------------
 
 typedef struct question {
     random_value value;
@@ -105,8 +146,7 @@ TEST(the_mixed_case_is_staged) {
 
 TEST(the_matched_case_is_direct) {
     static const char prime[] = "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia";
-    run_ok("%s ferry-ocean --explain --route cpu 2>&1", prime);
-    if (!strstr(printed(), "/PCIe"))
+    if (!holds_in_a_child(nvidia_can_draw_a_window))
         skip();
     assert_null(finding_in(consult_and_save(prime, "direct"), "display-software"));
 }
@@ -131,11 +171,13 @@ TEST(the_toolkits_stub_is_named) {
 }
 
 int main(void) {
-    if (!doctor_gather(&(doctor_errand){.seconds = 120}, &machine))
-        return EXIT_FAILURE;
-    if (machine.observed.count == 0) {
+    if (!holds_in_a_child(cuda_has_a_gpu)) {
         puts("Skipped: CUDA sees no GPU");
         return TEST_SKIPPED;
+    }
+    if (!doctor_gather(&(doctor_errand){.seconds = 120}, &machine) || machine.observed.count == 0) {
+        puts("CUDA sees a GPU, and the doctor finds none");
+        return EXIT_FAILURE;
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_rules_agree_with_the_driver_on_generated_values),
