@@ -6,6 +6,7 @@
 #include "demo/params.h"
 #include "demo/say.h"
 #include "doctor/machine/file.h"
+#include "doctor/machine/redact.h"
 #include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
 #include "doctor/probe/gather.h"
@@ -123,16 +124,54 @@ static int examine(const options *chosen, const doctor_machine *machine) {
     return reported && saved && doctor_worst(&diagnosis) < limit ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static void say_ignored_variables(const options *chosen, const doctor_machine *machine) {
+    static const char in_file[] = "set it under \"env\" in the file";
+    const struct {
+        const char *name;
+        const char *instead;
+        bool overridden;
+    } variables[] = {
+        {DOCTOR_VISIBLE, "give its value to --visible", chosen->visible != NULL},
+        {"FERRY_DEVICE", "give its value to --device", chosen->device != NULL},
+        {DOCTOR_ORDER, in_file},
+        {"FERRY_ROUTE", in_file},
+        {"FERRY_STAGING", in_file},
+    };
+    for (size_t i = 0; i < FERRY_COUNT(variables); i++) {
+        const char *here = getenv(variables[i].name);
+        const char *there = doctor_variable_get(&machine->env, variables[i].name);
+        if (here && !variables[i].overridden && !(there && strcmp(here, there) == 0))
+            demo_say("this shell's %s does not apply to a machine file; to try it there, %s",
+                     variables[i].name, variables[i].instead);
+    }
+}
+
+// A saved file holds only what is safe to pass on, so it may not replace one that holds more.
+static bool check_copy(const options *chosen, const doctor_machine *machine, const char *ignored) {
+    static doctor_machine redacted;
+    if (!*ignored && !doctor_redact(machine, &redacted))
+        return true;
+    const char *lost = *ignored ? ignored : "private paths and messages";
+    if (os_same_file(chosen->machine, chosen->save))
+        return DEMO_FAIL("--save would replace the machine file with one that lacks %s; save it "
+                         "under another name",
+                         lost);
+    demo_say("--save leaves out what no finding needs, such as %s", lost);
+    return true;
+}
+
 static int examine_file(const options *chosen, doctor_machine *machine) {
-    char error[FERRY_MESSAGE_SIZE];
-    cJSON *file = doctor_file_read(chosen->machine, machine, error);
+    schema_notes notes;
+    cJSON *file = doctor_file_read(chosen->machine, machine, &notes);
     if (!file) {
-        demo_say("cannot use %s: %s", chosen->machine, error);
+        demo_say("cannot use %s: %s", chosen->machine, notes.error);
         return DEMO_EXIT_USAGE;
     }
+    say_ignored_variables(chosen, machine);
     if (chosen->visible)
         doctor_variable_set(&machine->env, DOCTOR_VISIBLE, chosen->visible);
-    const int status = examine(chosen, machine);
+    const bool allowed = !chosen->save || check_copy(chosen, machine, notes.ignored);
+    const int status = allowed ? examine(chosen, machine) : DEMO_EXIT_USAGE;
     cJSON_Delete(file);
     return status;
 }

@@ -4,7 +4,7 @@ add_compile_definitions(FERRY_SOURCE="${PROJECT_SOURCE_DIR}")
 add_library(doctor_support STATIC patient.c values.c)
 target_link_libraries(doctor_support PUBLIC test_support doctor)
 
-foreach(name cases files findings properties reports rules)
+foreach(name cases files findings properties reports rules saving)
     ferry_test_program(doctor/${name} doctor_support doctor ferry_demo ferry)
     ferry_test(doctor_${name})
 endforeach()

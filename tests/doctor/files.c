@@ -16,6 +16,55 @@ TEST(a_bom_crlf_and_unknown_keys_change_nothing) {
     assert_true(cJSON_Compare(clean, consult(DOCTOR "machine.json", ""), true));
 }
 
+// Every key and value but free text and variables gets another case, and then spaces round it.
+TEST(letter_case_and_stray_spaces_change_nothing_in_any_example) {
+    write_file("retype.jq",
+               "def each(keys; texts): with_entries(.key as $key | .key |= keys | .value |="
+               "  if $key == \"env\" then ."
+               "  elif type == \"object\" then each(keys; texts)"
+               "  elif type == \"array\" then map({item: .} | each(keys; texts)[])"
+               "  elif type == \"string\" then [$key, .] | texts else . end);"
+               "def free: test(\"^(about|name|renderer|path|library|library_file|nvml.*)$\");"
+               "each(ascii_upcase; if .[0] | free then .[1] else .[1] | ascii_upcase end),"
+               "each(.; if .[0] | free then .[1] else .[1] | ascii_downcase end),"
+               "each(\" \\(.)\\t\"; \"\\u00a0\\(.[1]) \")");
+    run_ok("for file in '" FERRY_SOURCE "'/examples/machines/*.json; do " DOCTOR
+           "\"$file\" --format json > clean; jq -c -f retype.jq \"$file\" > all || exit; for n in "
+           "1 2 3; do sed -n ${n}p all | " DOCTOR "- --format json | cmp -s clean - || "
+           "echo $n \"$file\"; done; done");
+    assert_string_equal(printed(), "");
+}
+
+TEST(words_and_variables_are_known_however_they_are_typed) {
+    static const char *const same[][2] = {
+        {"'env': {'FERRY_ROUTE': 'cpu'}", "'env': {' ferry_route ': 'cpu'}"},
+        {"'gl': {'vendor': 'Mesa', 'renderer': 'llvmpipe', 'uuid': null}",
+         "'gl': {'vendor': 'MESA', 'renderer': 'LLVMpipe', 'uuid': null}"},
+        {"'gpus': {'1': {'name': 'Tesla T4'}}", "'gpus': {'1': {'name': 'Tesla\\u00a0T4'}}"},
+        {"'failed_probes': [{'probe': 'cuda', 'how': 'hung'}]",
+         "'failed_probes': [{'probe': 'CUDA', 'how': 'hung'}]"},
+        {"'libraries': [{'name': 'cudnn', 'version': '8', 'path': '/a/b'}, "
+         "{'name': 'cudnn', 'version': '9', 'path': '/c/d'}]",
+         "'libraries': [{'name': 'cuDNN', 'version': '8', 'path': '/a/b'}, "
+         "{'name': 'cudnn', 'version': '9', 'path': '/c/d'}]"},
+    };
+    for (size_t i = 0; i < COUNT(same); i++) {
+        write_machine(same[i][0]);
+        const cJSON *clean = consult(DOCTOR "machine.json", "");
+        write_machine(same[i][1]);
+        assert_true(cJSON_Compare(clean, consult(DOCTOR "machine.json", ""), true));
+    }
+}
+
+TEST(the_spelling_of_cudas_variables_is_diagnosed_and_not_mended) {
+    write_machine("'env': {'CUDA_VISIBLE_DEVICES': '0 ', 'cuda_visible_devices': '1', "
+                  "'CUDA_DEVICE_ORDER': 'pci_bus_id'}");
+    const cJSON *report = consult(DOCTOR "machine.json", "");
+    assert_non_null(finding_in(report, "order-invalid"));
+    assert_non_null(finding_in(report, "variable-misnamed"));
+    assert_string_equal(text_at(report, "entries.0.text"), "0 ");
+}
+
 TEST(a_wrong_file_exits_2_and_names_the_place) {
     static const char *const wrong[][2] = {
         {"'ferry_machine': 2", "ferry_machine is 2"},
@@ -32,6 +81,16 @@ TEST(a_wrong_file_exits_2_and_names_the_place) {
         {"'gpus': {'1': {'uuid': '" HOPPER "'}}", "gpus[1].uuid is the same"},
         {"'gpus': {'1': {'cuda_index': 0}}", "gpus[1].cuda_index is the same"},
         {"'env': {'CUDA_VISIBLE_DEVICES': 0}", "env[\"CUDA_VISIBLE_DEVICES\"]"},
+        {"'os': {'kind': 'wsl'}", "os.kind is \"wsl\", but must be one of \"linux\", \"wsl2\""},
+        {"'os': {'session': 'tty'}", "\"wayland\""},
+        {"'proof': {'route': 'fast'}", "proof.route is \"fast\""},
+        {"'proof': {'context': 'glx'}", "proof.context is \"glx\""},
+        {"'failed_probes': [{'probe': 'gl', 'how': 'hung'}]", "\"display\""},
+        {"'libraries': [{'name': 'libcudart', 'version': '1', 'path': '/'}]", "\"cudart\""},
+        {"'Env': {}", "env is given twice, as \"env\" and \"Env\""},
+        {"'gpus': {'1': {'SMS ': 4}}", "gpus[1].sms is given twice"},
+        {"'Ferry_Machine': 1", "ferry_machine is given twice"},
+        {"'env': {'FERRY_ROUTE': null, 'ferry_route': 'cpu'}", "is given twice"},
         {"'driver': 'none'", "driver is \"none\""},
         {"'build': {'architectures': ['sm_90']}", "build.architectures[0]"},
     };
@@ -49,9 +108,11 @@ TEST(what_is_no_machine_file_exits_2) {
         {"true", "empty"},
         {"echo '[]'", "not a machine file"},
         {"cat machine.json machine.json", "the JSON breaks"},
-        {"iconv -t UTF-16 machine.json", "UTF-8"},
+        {"iconv -t UTF-16 machine.json", "UTF-16"},
+        {"iconv -t UTF-16LE machine.json", "UTF-16"},
+        {"iconv -t UTF-16BE machine.json", "UTF-16"},
         {"ferry-doctor --machine machine.json --format json", "--save writes one"},
-        {"yes [ | head -n 100000", "the JSON breaks"},
+        {"yes [ | head -n 100000", "nested deeper there than the limit of 1000"},
     };
     write_machine("");
     for (size_t i = 0; i < COUNT(wrong); i++) {
@@ -109,10 +170,14 @@ TEST(a_failed_save_keeps_the_old_file) {
     assert_string_equal(printed(), "");
 }
 
-TEST(a_preloaded_library_does_not_give_the_users_name_away) {
-    write_machine("'env': {'LD_PRELOAD': '/home/someone/libcuda.so'}");
-    run_ok("HOME=/home/someone " DOCTOR "machine.json --save -");
-    assert_contains(printed(), "\"~/libcuda.so\"");
+TEST(a_variable_of_the_shell_is_said_to_be_ignored) {
+    write_machine("'env': {'FERRY_STAGING': 'upload'}");
+    run_ok("CUDA_VISIBLE_DEVICES=7 FERRY_DEVICE=1 FERRY_ROUTE=peer " DOCTOR "machine.json");
+    assert_contains(said(), "--visible");
+    assert_contains(said(), "--device");
+    assert_contains(said(), "FERRY_ROUTE");
+    run_ok("CUDA_VISIBLE_DEVICES=7 FERRY_STAGING=upload " DOCTOR "machine.json --visible 0");
+    assert_string_equal(said(), "");
 }
 
 TEST(this_machine_reads_back_through_a_pipe_with_the_same_findings) {
@@ -127,12 +192,15 @@ TEST(this_machine_reads_back_through_a_pipe_with_the_same_findings) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_bom_crlf_and_unknown_keys_change_nothing),
+        IN_FOLDER(letter_case_and_stray_spaces_change_nothing_in_any_example),
+        IN_FOLDER(words_and_variables_are_known_however_they_are_typed),
+        IN_FOLDER(the_spelling_of_cudas_variables_is_diagnosed_and_not_mended),
         IN_FOLDER(a_wrong_file_exits_2_and_names_the_place),
         IN_FOLDER(what_is_no_machine_file_exits_2),
         IN_FOLDER(the_limits_are_1_mib_and_256_gpus_exactly),
         IN_FOLDER(a_recorded_answer_counts_only_under_the_variables_that_it_was_given_for),
         IN_FOLDER(a_failed_save_keeps_the_old_file),
-        IN_FOLDER(a_preloaded_library_does_not_give_the_users_name_away),
+        IN_FOLDER(a_variable_of_the_shell_is_said_to_be_ignored),
         IN_FOLDER(this_machine_reads_back_through_a_pipe_with_the_same_findings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 
 #define DOCTOR "ferry-doctor --machine machine.json"
 #define ON_TERMINAL(variables, columns)                                                            \
-    variables " script -qec 'stty cols " #columns "; " DOCTOR "' /dev/null < /dev/null"
+    variables " script -qec 'stty cols " #columns "; " DOCTOR " 2> said' /dev/null < /dev/null"
 
 TEST(a_wrong_flag_exits_2) {
     static const char *const wrong[] = {

@@ -144,7 +144,7 @@ const doctor_gpu *doctor_display_gpu(const doctor_machine *machine) {
     const doctor_gpu *found = NULL;
     const size_t length = strcspn(gl->renderer, "/");
     for (const doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
-        if (strlen(gpu->name) != length || strncmp(gpu->name, gl->renderer, length) != 0)
+        if (strlen(gpu->name) != length || strncasecmp(gpu->name, gl->renderer, length) != 0)
             continue;
         if (found)
             return NULL;

@@ -4,16 +4,6 @@
 
 #include "doctor/findings/findings.h"
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) : 0;
-}
-
-static bool share_folder(const doctor_library *first, const doctor_library *second) {
-    const size_t length = folder_length(first->path);
-    return length == folder_length(second->path) && strncmp(first->path, second->path, length) == 0;
-}
-
 // "12" may well be 12.4.127: a wheel's library has no more of its version in its name.
 static bool versions_differ(const doctor_library *first, const doctor_library *second) {
     const size_t one = strlen(first->version), other = strlen(second->version);
@@ -35,7 +25,7 @@ typedef enum clash {
 static clash clash_between(const doctor_library *first, const doctor_library *second) {
     if (strtol(first->version, NULL, 10) != strtol(second->version, NULL, 10))
         return OTHER_MAJOR;
-    if (share_folder(first, second))
+    if (doctor_share_folder(first->path, second->path))
         return NO_CLASH;
     if (versions_differ(first, second))
         return SHADOWS;

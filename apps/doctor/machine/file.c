@@ -4,6 +4,7 @@
 #include <ferry.h>
 #include <string.h>
 
+#include "doctor/machine/redact.h"
 #include "doctor/machine/schema.h"
 #include "doctor/text/json.h"
 
@@ -17,11 +18,33 @@
         .capacity = FERRY_COUNT(MEMBER(type, member)), .count_offset = offsetof(type, count)
 // NOLINTEND(bugprone-macro-parentheses)
 
+static const char *const kinds[] = {"linux", "wsl2", NULL};
+static const char *const sessions[] = {"x11", "wayland", "none", NULL};
+static const char *const compute_modes[] = {"default", "exclusive", "prohibited", NULL};
+static const char *const library_names[] = {"cudart", "cufft", "cudnn", NULL};
+static const char *const probes[] = {"system",
+                                     DOCTOR_PROBE_LIBRARIES,
+                                     "nvml",
+                                     DOCTOR_PROBE_CUDA,
+                                     DOCTOR_PROBE_VISIBLE,
+                                     "egl",
+                                     DOCTOR_PROBE_DISPLAY,
+                                     "route",
+                                     NULL};
+static const char *const routes[] = {"direct", "imported", "peer", "staged", "cpu", "none", NULL};
+static const char *const contexts[] = {"window", "egl", "none", NULL};
+
+// The words that the diagnosis looks for, in texts that may hold others too.
+static const char *const modules[] = {"nvidia", "nouveau", NULL};
+static const char *const vendors[] = {"NVIDIA", NULL};
+static const char *const renderers[] = {"llvmpipe", "softpipe", "SwiftShader",
+                                        "Software Rasterizer", NULL};
+
 static const schema_field os_fields[] = {
-    {"kind", SCHEMA_TEXT, AT(doctor_os, kind)},
+    {"kind", SCHEMA_WORD, AT(doctor_os, kind), .choices = kinds},
     {"distribution", SCHEMA_TEXT, AT(doctor_os, distribution)},
     {"container", SCHEMA_FLAG, AT(doctor_os, container)},
-    {"session", SCHEMA_TEXT, AT(doctor_os, session)},
+    {"session", SCHEMA_WORD, AT(doctor_os, session), .choices = sessions},
     {0},
 };
 
@@ -30,8 +53,8 @@ static const schema_field driver_fields[] = {
     {"kernel_module", SCHEMA_TEXT, AT(doctor_driver, kernel_module)},
     {"cuda", SCHEMA_CUDA, AT(doctor_driver, cuda)},
     {"init", SCHEMA_NUMBER, AT(doctor_driver, init)},
-    {"library", SCHEMA_PRIVATE, AT(doctor_driver, library.path)},
-    {"library_file", SCHEMA_PRIVATE, AT(doctor_driver, library.file)},
+    {"library", SCHEMA_TEXT, AT(doctor_driver, library.path)},
+    {"library_file", SCHEMA_TEXT, AT(doctor_driver, library.file)},
     {"stub", SCHEMA_FLAG, AT(doctor_driver, stub)},
     {0},
 };
@@ -50,8 +73,6 @@ static const schema_field instance_fields[] = {
     {"memory_mib", SCHEMA_NUMBER, AT(doctor_instance, memory_mib)},
     {0},
 };
-
-static const char *const compute_modes[] = {"default", "exclusive", "prohibited", NULL};
 
 static const schema_field gpu_fields[] = {
     {"name", SCHEMA_TEXT, AT(doctor_gpu, name), SCHEMA_OR_NULL},
@@ -78,28 +99,28 @@ static const schema_field gpu_fields[] = {
 static const schema_field card_fields[] = {
     {"pci", SCHEMA_PCI, AT(doctor_card, pci), SCHEMA_REQUIRED},
     {"name", SCHEMA_TEXT, AT(doctor_card, name)},
-    {"module", SCHEMA_TEXT, AT(doctor_card, module)},
+    {"module", SCHEMA_TEXT, AT(doctor_card, module), .choices = modules},
     {"device_id", SCHEMA_NUMBER, AT(doctor_card, device_id)},
     {0},
 };
 
 static const schema_field gl_fields[] = {
-    {"vendor", SCHEMA_TEXT, AT(doctor_gl, vendor), SCHEMA_OR_NULL},
-    {"renderer", SCHEMA_TEXT, AT(doctor_gl, renderer), SCHEMA_OR_NULL},
+    {"vendor", SCHEMA_TEXT, AT(doctor_gl, vendor), SCHEMA_OR_NULL, .choices = vendors},
+    {"renderer", SCHEMA_TEXT, AT(doctor_gl, renderer), SCHEMA_OR_NULL, .choices = renderers},
     {"uuid", SCHEMA_UUID, AT(doctor_gl, uuid)},
     {"interop", SCHEMA_FLAG, AT(doctor_gl, interop)},
     {0},
 };
 
 static const schema_field library_fields[] = {
-    {"name", SCHEMA_TEXT, AT(doctor_library, name), SCHEMA_OR_NULL},
+    {"name", SCHEMA_WORD, AT(doctor_library, name), SCHEMA_OR_NULL, .choices = library_names},
     {"version", SCHEMA_TEXT, AT(doctor_library, version), SCHEMA_OR_NULL},
-    {"path", SCHEMA_PRIVATE, AT(doctor_library, path), SCHEMA_OR_NULL},
+    {"path", SCHEMA_TEXT, AT(doctor_library, path), SCHEMA_OR_NULL},
     {0},
 };
 
 static const schema_field failure_fields[] = {
-    {"probe", SCHEMA_TEXT, AT(doctor_failure, probe), SCHEMA_OR_NULL},
+    {"probe", SCHEMA_WORD, AT(doctor_failure, probe), SCHEMA_OR_NULL, .choices = probes},
     {"how", SCHEMA_TEXT, AT(doctor_failure, how), SCHEMA_OR_NULL},
     {0},
 };
@@ -112,14 +133,14 @@ static const schema_field observed_fields[] = {
 };
 
 static const schema_field proof_fields[] = {
-    {"planned_route", SCHEMA_TEXT, AT(doctor_proof, planned_route)},
+    {"planned_route", SCHEMA_WORD, AT(doctor_proof, planned_route), .choices = routes},
     {"planned_compute", SCHEMA_UUID, AT(doctor_proof, planned_compute)},
-    {"context", SCHEMA_TEXT, AT(doctor_proof, context)},
-    {"route", SCHEMA_TEXT, AT(doctor_proof, route)},
+    {"context", SCHEMA_WORD, AT(doctor_proof, context), .choices = contexts},
+    {"route", SCHEMA_WORD, AT(doctor_proof, route), .choices = routes},
     {"compute", SCHEMA_UUID, AT(doctor_proof, compute)},
-    {"passed_over", SCHEMA_PRIVATE, AT(doctor_proof, passed_over)},
-    {"fell_back", SCHEMA_PRIVATE, AT(doctor_proof, fell_back)},
-    {"error", SCHEMA_PRIVATE, AT(doctor_proof, error)},
+    {"passed_over", SCHEMA_TEXT, AT(doctor_proof, passed_over)},
+    {"fell_back", SCHEMA_TEXT, AT(doctor_proof, fell_back)},
+    {"error", SCHEMA_TEXT, AT(doctor_proof, error)},
     {0},
 };
 
@@ -129,15 +150,15 @@ static const schema_field machine_fields[] = {
     {"os", SCHEMA_OBJECT, AT(doctor_machine, os), .fields = os_fields},
     {"env", SCHEMA_VARIABLES, AT(doctor_machine, env)},
     {"driver", SCHEMA_NULLABLE, AT(doctor_machine, driver), SCHEMA_OR_NULL, driver_fields},
-    {"driver_error", SCHEMA_PRIVATE, AT(doctor_machine, driver_error)},
-    {"nvml", SCHEMA_PRIVATE, AT(doctor_machine, nvml.path)},
-    {"nvml_file", SCHEMA_PRIVATE, AT(doctor_machine, nvml.file)},
+    {"driver_error", SCHEMA_TEXT, AT(doctor_machine, driver_error)},
+    {"nvml", SCHEMA_TEXT, AT(doctor_machine, nvml.path)},
+    {"nvml_file", SCHEMA_TEXT, AT(doctor_machine, nvml.file)},
     {"build", SCHEMA_OBJECT, AT(doctor_machine, build), SCHEMA_REQUIRED, build_fields},
     {"gpus", SCHEMA_OBJECT, EACH(doctor_machine, gpus, gpu_count), .need = SCHEMA_REQUIRED,
      .fields = gpu_fields},
     {"cards", SCHEMA_OBJECT, EACH(doctor_machine, cards, card_count), .fields = card_fields},
     {"gl", SCHEMA_NULLABLE, AT(doctor_machine, gl), SCHEMA_OR_NULL, gl_fields},
-    {"gl_error", SCHEMA_PRIVATE, AT(doctor_machine, gl_error)},
+    {"gl_error", SCHEMA_TEXT, AT(doctor_machine, gl_error)},
     {"egl_vendors", SCHEMA_TEXT, EACH(doctor_machine, egl_vendors, egl_vendor_count),
      .zero_matters = true},
     {"denied_nodes", SCHEMA_TEXT, EACH(doctor_machine, denied, denied_count)},
@@ -151,9 +172,11 @@ static const schema_field machine_fields[] = {
 };
 
 void doctor_file_write(const doctor_machine *machine, FILE *file) {
+    static doctor_machine redacted;
+    doctor_redact(machine, &redacted);
     cJSON *json = doctor_json_begin();
     doctor_json_add(json, "ferry_machine", cJSON_CreateNumber(DOCTOR_FILE_VERSION));
-    schema_write(machine_fields, machine, json);
+    schema_write(machine_fields, &redacted, json);
     doctor_json_finish(json, file);
 }
 
@@ -161,12 +184,16 @@ void doctor_file_write(const doctor_machine *machine, FILE *file) {
 
 #define REFUSE(...) (ferry_text_set(error, FERRY_MESSAGE_SIZE, __VA_ARGS__), false)
 
-static bool check_version(const cJSON *json, char *error) {
-    const cJSON *item = cJSON_GetObjectItemCaseSensitive(json, "ferry_machine");
+// Takes the key out, which leaves only those of the tables.
+static bool take_version(cJSON *json, char *error) {
+    cJSON *item = schema_find(json->child, "ferry_machine");
     const double version = cJSON_GetNumberValue(item);
     if (!item)
         return REFUSE("ferry_machine is missing, so this is not a machine file; ferry-doctor "
                       "--save writes one");
+    if (schema_find(item->next, "ferry_machine"))
+        return REFUSE("ferry_machine is given twice; keep one");
+    cJSON_Delete(cJSON_DetachItemViaPointer(json, item));
     if (version > DOCTOR_FILE_VERSION)
         return REFUSE("ferry_machine is %.15g, and Ferry " FERRY_VERSION
                       " reads up to version %d; use a newer Ferry",
@@ -192,31 +219,50 @@ static bool check_gpus_differ(const doctor_machine *machine, char *error) {
 }
 
 static void locate_syntax_error(const char *text, const char *place, char *error) {
-    int line = 1;
+    int line = 1, depth = 0;
+    bool quoted = false;
     const char *line_start = text;
     for (const char *next = text; next < place; next++) {
         if (*next == '\n') {
             line++;
             line_start = next + 1;
+        } else if (*next == '"') {
+            quoted = !quoted;
+        } else if (quoted) {
+            next += *next == '\\';
+        } else {
+            depth += (*next == '[' || *next == '{') - (*next == ']' || *next == '}');
         }
     }
-    ferry_text_set(error, FERRY_MESSAGE_SIZE,
-                   "the JSON breaks at line %d, column %td. Look there for a stray comma or quote, "
-                   "and check that the file is whole and saved as UTF-8",
-                   line, place - line_start + 1);
+    ferry_text_set(error, FERRY_MESSAGE_SIZE, "the JSON breaks at line %d, column %td. ", line,
+                   place - line_start + 1);
+    if (depth >= CJSON_NESTING_LIMIT)
+        ferry_text_append(error, FERRY_MESSAGE_SIZE,
+                          "Arrays and objects are nested deeper there than the limit of %d",
+                          CJSON_NESTING_LIMIT);
+    else
+        ferry_text_append(error, FERRY_MESSAGE_SIZE,
+                          "Look there for a stray comma or quote, a comment or a Markdown fence, "
+                          "and check that the file is whole and saved as UTF-8");
 }
 
 cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
-                         char error[FERRY_MESSAGE_SIZE]) {
+                         schema_notes *notes) {
+    *notes = (schema_notes){0};
+    if (memchr(text, '\0', size)) {
+        FERRY_SET(notes->error, "it has zero bytes in it, as UTF-16 does; save it as UTF-8, or "
+                                "convert it with iconv -f UTF-16 -t UTF-8");
+        return NULL;
+    }
     const char *end = text;
     cJSON *json = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
     if (!json) {
-        locate_syntax_error(text, end, error);
+        locate_syntax_error(text, end, notes->error);
         return NULL;
     }
     memset(machine, 0, sizeof *machine);
-    if (check_version(json, error) && schema_read(machine_fields, json, machine, error) &&
-        check_gpus_differ(machine, error))
+    if (take_version(json, notes->error) && schema_read(machine_fields, json, machine, notes) &&
+        check_gpus_differ(machine, notes->error))
         return json;
     cJSON_Delete(json);
     return NULL;
@@ -236,8 +282,9 @@ static bool load(const char *path, char *text, size_t *size, char *error) {
     return complete && (*size > 0 || REFUSE("it is empty; ferry-doctor --save writes one"));
 }
 
-cJSON *doctor_file_read(const char *path, doctor_machine *machine, char error[FERRY_MESSAGE_SIZE]) {
+cJSON *doctor_file_read(const char *path, doctor_machine *machine, schema_notes *notes) {
     static char text[DOCTOR_FILE_LIMIT + 1];
     size_t size = 0;
-    return load(path, text, &size, error) ? doctor_file_parse(text, size, machine, error) : NULL;
+    return load(path, text, &size, notes->error) ? doctor_file_parse(text, size, machine, notes)
+                                                 : NULL;
 }

@@ -4,7 +4,7 @@
 #include <cjson/cJSON.h>
 #include <stdio.h>
 
-#include "doctor/machine/machine.h"
+#include "doctor/machine/schema.h"
 
 enum {
     DOCTOR_FILE_VERSION = 1,
@@ -14,9 +14,10 @@ enum {
 // `text` has a 0 after its `size` bytes. Gives the parsed file, which the machine points into and
 // the caller deletes; or NULL, with an error that names the place or the limit.
 cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
-                         char error[FERRY_MESSAGE_SIZE]);
+                         schema_notes *notes);
 
 // The same for a path, where "-" is standard input.
-cJSON *doctor_file_read(const char *path, doctor_machine *machine, char error[FERRY_MESSAGE_SIZE]);
+cJSON *doctor_file_read(const char *path, doctor_machine *machine, schema_notes *notes);
 
+// Writes no more than doctor_redact leaves.
 void doctor_file_write(const doctor_machine *machine, FILE *file);

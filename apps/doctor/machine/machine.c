@@ -82,6 +82,22 @@ bool doctor_probe_failed(const doctor_machine *machine, const char *probe) {
     return false;
 }
 
+const char *doctor_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool doctor_share_folder(const char *first_path, const char *second_path) {
+    const ptrdiff_t length = doctor_file_name(first_path) - first_path;
+    return length == doctor_file_name(second_path) - second_path &&
+           strncmp(first_path, second_path, (size_t)length) == 0;
+}
+
+bool doctor_is_compat(const char *path) {
+    const char *compat = strstr(path, "/compat");
+    return compat && compat + 1 < doctor_file_name(path);
+}
+
 bool doctor_versions_differ(const doctor_driver *driver) {
     return driver->version[0] && driver->kernel_module[0] &&
            strcmp(driver->version, driver->kernel_module) != 0;

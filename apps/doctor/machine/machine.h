@@ -216,6 +216,13 @@ bool doctor_is_wsl(const doctor_machine *machine);
 bool doctor_has_egl_vendor(const doctor_machine *machine, const char *vendor);
 bool doctor_probe_failed(const doctor_machine *machine, const char *probe);
 
+// What follows the last slash.
+const char *doctor_file_name(const char *path);
+bool doctor_share_folder(const char *first_path, const char *second_path);
+
+// Whether this is the path of a forward-compatibility libcuda.
+bool doctor_is_compat(const char *path);
+
 // Whether libcuda and the kernel module are known to be of different versions.
 bool doctor_versions_differ(const doctor_driver *driver);
 

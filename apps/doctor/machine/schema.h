@@ -7,8 +7,8 @@
 
 // Each kind is kept in the type beside it.
 typedef enum schema_kind {
-    SCHEMA_TEXT,       // char[]
-    SCHEMA_PRIVATE,    // char[]: text that may name the user or the host, as a path does
+    SCHEMA_TEXT,       // char[]: any text; `choices` in it are given their own letter case
+    SCHEMA_WORD,       // char[]: one of `choices`, or empty
     SCHEMA_UUID,       // char[]
     SCHEMA_PCI,        // char[]
     SCHEMA_NUMBER,     // int: whole, and not negative
@@ -46,10 +46,17 @@ static inline bool schema_is_int(schema_kind kind) {
     return kind >= SCHEMA_NUMBER && kind <= SCHEMA_CUDA;
 }
 
-// What is absent becomes unknown, and unknown keys are ignored. On failure `error` names the place.
-// Variables point into `json`.
-bool schema_read(const schema_field *fields, const cJSON *json, void *object,
-                 char error[FERRY_MESSAGE_SIZE]);
+// The first of `member` and those after it that has this key, but for letter case and outer spaces.
+cJSON *schema_find(cJSON *member, const char *key);
+
+typedef struct schema_notes {
+    char error[FERRY_MESSAGE_SIZE];   // names the place
+    char ignored[FERRY_MESSAGE_SIZE]; // the place of a key that was not read; empty if all were
+} schema_notes;
+
+// What is absent becomes unknown. Texts in `json` lose their outer spaces, and variables point
+// into it.
+bool schema_read(const schema_field *fields, cJSON *json, void *object, schema_notes *notes);
 
 // Leaves out what is unknown and optional.
 void schema_write(const schema_field *fields, const void *object, cJSON *json);

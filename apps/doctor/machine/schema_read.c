@@ -1,15 +1,17 @@
+#include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "doctor/machine/schema.h"
 #include "doctor/machine/variables.h"
 
 typedef struct reader {
     char place[FERRY_NAME_SIZE * 2]; // gpus[2].uuid
-    char *error;
+    schema_notes *notes;
 } reader;
 
 FERRY_PRINTF(2) static bool refuse(const reader *in, const char *format, ...) {
@@ -18,7 +20,7 @@ FERRY_PRINTF(2) static bool refuse(const reader *in, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(complaint, sizeof complaint, format, arguments);
     va_end(arguments);
-    ferry_text_set(in->error, FERRY_MESSAGE_SIZE, "%s %s", in->place, complaint);
+    FERRY_SET(in->notes->error, "%s %s", in->place, complaint);
     return false;
 }
 
@@ -31,6 +33,56 @@ static bool refuse_value(const reader *in, const cJSON *json, const char *expect
     if (!cJSON_IsBool(json))
         found = cJSON_IsArray(json) ? "an array" : "an object";
     return refuse(in, "is %s, but must be %s", cJSON_IsNull(json) ? "null" : found, expected);
+}
+
+static void note_ignored(const reader *in, const char *key) {
+    if (!in->notes->ignored[0])
+        FERRY_SET(in->notes->ignored, "%s%s%s", ferry_quote(key).text, in->place[0] ? " in " : "",
+                  in->place);
+}
+
+// ---- Spaces and letter case ---------------------------------------------------------------------
+
+// Text that is pasted from a web page brings no-break spaces with it.
+static size_t space_at(const char *text) {
+    return strncmp(text, "\xc2\xa0", 2) == 0 ? 2 : isspace((unsigned char)*text) != 0;
+}
+
+static const char *skip_spaces(const char *text) {
+    while (space_at(text))
+        text += space_at(text);
+    return text;
+}
+
+// Drops the outer spaces, and makes inner no-break spaces plain.
+static void trim(char *text) {
+    char *end = text;
+    for (const char *next = skip_spaces(text); *next;) {
+        const size_t space = space_at(next);
+        *text++ = (char)(space == 2 ? ' ' : *next);
+        next += space ? space : 1;
+        end = space ? end : text;
+    }
+    *end = '\0';
+}
+
+static bool is_key(const char *typed, const char *key) {
+    typed = skip_spaces(typed);
+    return strncasecmp(typed, key, strlen(key)) == 0 && !*skip_spaces(typed + strlen(key));
+}
+
+cJSON *schema_find(cJSON *member, const char *key) {
+    while (member && !(member->string && is_key(member->string, key)))
+        member = member->next;
+    return member;
+}
+
+static void respell(char *text, const char *const *words) {
+    for (; words && *words; words++) {
+        char *found = strcasestr(text, *words);
+        for (size_t i = 0; found && (*words)[i]; i++)
+            found[i] = (*words)[i];
+    }
 }
 
 // ---- Single values ------------------------------------------------------------------------------
@@ -47,6 +99,9 @@ static bool read_text(const reader *in, const cJSON *json, char *text, size_t si
 static bool read_uuid(const reader *in, const cJSON *json, char *uuid, size_t size) {
     if (!read_text(in, json, uuid, size))
         return false;
+    for (char *next = uuid; *next; next++)
+        *next = (char)tolower((unsigned char)*next);
+    respell(uuid, (const char *const[]){"GPU-", "MIG-", NULL});
     return doctor_is_uuid(uuid) ||
            refuse_value(in, json, "a UUID as nvidia-smi -L prints it, with GPU- or MIG- in front");
 }
@@ -68,11 +123,21 @@ static bool read_choice(const reader *in, const cJSON *json, const char *const *
                         int *choice) {
     char expected[FERRY_NAME_SIZE] = "one of";
     for (*choice = 0; choices[*choice]; ++*choice) {
-        if (cJSON_IsString(json) && strcmp(json->valuestring, choices[*choice]) == 0)
+        if (cJSON_IsString(json) && strcasecmp(json->valuestring, choices[*choice]) == 0)
             return true;
         FERRY_APPEND(expected, "%s \"%s\"", *choice > 0 ? "," : "", choices[*choice]);
     }
     return refuse_value(in, json, expected);
+}
+
+static bool read_word(const reader *in, const schema_field *field, const cJSON *json, char *word) {
+    int choice = 0;
+    if (cJSON_IsString(json) && !*json->valuestring)
+        return true;
+    if (!read_choice(in, json, field->choices, &choice))
+        return false;
+    ferry_text_set(word, field->size, "%s", field->choices[choice]);
+    return true;
 }
 
 // "MAJOR.MINOR". As a number, 12.10 could not be told from 12.1.
@@ -98,24 +163,40 @@ static bool read_version(const reader *in, const cJSON *json, bool capability, i
     return true;
 }
 
-static bool is_repeated(const cJSON *member) {
+// A look-alike of CUDA's variables stays as it is: a machine can have one, and it gets a finding.
+static const char *variable_name(const cJSON *member) {
+    if (!doctor_variable_resembled(member->string))
+        trim(member->string);
+    const char *known = doctor_variable_known(member->string);
+    return known && !doctor_variable_resembled(member->string) ? known : member->string;
+}
+
+static bool is_repeated(const cJSON *member, const char *name) {
+    if (!doctor_variable_known(name) || doctor_variable_resembled(name))
+        return false;
     for (const cJSON *later = member->next; later; later = later->next)
-        if (strcmp(later->string, member->string) == 0)
+        if (strcmp(variable_name(later), name) == 0)
             return true;
     return false;
 }
 
+// Values are kept exactly, since their spelling is what is diagnosed.
 static bool read_variables(reader *in, const cJSON *json, doctor_variables *variables) {
     if (!cJSON_IsObject(json))
         return refuse_value(in, json, "an object");
     for (const cJSON *member = json->child; member; member = member->next) {
+        const char *name = variable_name(member);
         const bool valid = cJSON_IsString(member) || cJSON_IsNull(member);
-        if (!valid || doctor_variable_get(variables, member->string)) {
-            FERRY_APPEND(in->place, "[%s]", ferry_quote(member->string).text);
+        if (!valid || doctor_variable_get(variables, name) || is_repeated(member, name)) {
+            FERRY_APPEND(in->place, "[%s]", ferry_quote(name).text);
             return valid ? refuse(in, "is given twice") : refuse_value(in, member, "a string");
         }
-        if (cJSON_IsString(member))
-            doctor_variable_set(variables, member->string, member->valuestring);
+        if (cJSON_IsNull(member))
+            continue;
+        doctor_variable_set(variables, name, member->valuestring);
+        const char *kept = doctor_variable_get(variables, name);
+        if (!kept || strcmp(kept, member->valuestring) != 0)
+            note_ignored(in, name);
     }
     return true;
 }
@@ -139,10 +220,15 @@ static void make_unknown(const schema_field *field, char *object) {
 }
 
 static bool read_value(reader *in, const schema_field *field, const cJSON *json, void *value) {
+    if (cJSON_IsString(json))
+        trim(json->valuestring);
     switch (field->kind) {
     case SCHEMA_TEXT:
-    case SCHEMA_PRIVATE:
+        if (cJSON_IsString(json))
+            respell(json->valuestring, field->choices);
         return read_text(in, json, value, field->size);
+    case SCHEMA_WORD:
+        return read_word(in, field, json, value);
     case SCHEMA_UUID:
         return read_uuid(in, json, value, field->size);
     case SCHEMA_PCI:
@@ -189,8 +275,10 @@ static bool read_array(reader *in, const schema_field *field, const cJSON *json,
 static bool read_field(reader *in, const schema_field *field, const cJSON *json, char *object) {
     if (!json && field->need != SCHEMA_OPTIONAL)
         return refuse(in, "is missing%s", field->need == SCHEMA_OR_NULL ? "; it may be null" : "");
-    if (json && is_repeated(json))
-        return refuse(in, "is given twice");
+    const cJSON *again = json ? schema_find(json->next, field->key) : NULL;
+    if (again)
+        return refuse(in, "is given twice, as %s and %s; keep one", ferry_quote(json->string).text,
+                      ferry_quote(again->string).text);
     if (!json || (cJSON_IsNull(json) && field->need != SCHEMA_REQUIRED)) {
         make_unknown(field, object);
         return true;
@@ -205,17 +293,22 @@ static bool read_object(reader *in, const schema_field *fields, const cJSON *jso
     const size_t place_length = strlen(in->place);
     for (const schema_field *field = fields; field->key; field++) {
         FERRY_APPEND(in->place, "%s%s", place_length > 0 ? "." : "", field->key);
-        if (!read_field(in, field, cJSON_GetObjectItemCaseSensitive(json, field->key), object))
+        if (!read_field(in, field, schema_find(json->child, field->key), object))
             return false;
         in->place[place_length] = '\0';
+    }
+    for (const cJSON *member = json->child; member; member = member->next) {
+        const schema_field *field = fields;
+        while (field->key && !is_key(member->string, field->key))
+            field++;
+        if (!field->key)
+            note_ignored(in, member->string);
     }
     return true;
 }
 
 // NOLINTEND(misc-no-recursion)
 
-bool schema_read(const schema_field *fields, const cJSON *json, void *object,
-                 char error[FERRY_MESSAGE_SIZE]) {
-    error[0] = '\0';
-    return read_object(&(reader){.error = error}, fields, json, object);
+bool schema_read(const schema_field *fields, cJSON *json, void *object, schema_notes *notes) {
+    return read_object(&(reader){.notes = notes}, fields, json, object);
 }

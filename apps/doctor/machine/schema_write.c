@@ -1,27 +1,10 @@
-#include <string.h>
-
 #include "doctor/machine/schema.h"
-#include "doctor/os/os.h"
 #include "doctor/text/json.h"
-
-// It must read back, so it keeps within `size` even if the stand-ins are longer than the names.
-static cJSON *private_text(const char *text, size_t size) {
-    char anonymous[DOCTOR_PATH_SIZE];
-    FERRY_SET(anonymous, "%s", text);
-    os_anonymise(anonymous, sizeof anonymous);
-    return doctor_json_text_within(anonymous, size);
-}
 
 static cJSON *write_variables(const doctor_variables *variables) {
     cJSON *json = cJSON_CreateObject();
-    for (int i = 0; i < variables->count; i++) {
-        const doctor_variable *variable = &variables->at[i];
-        const bool is_path = strstr(variable->name, "__EGL_VENDOR_LIBRARY_") ||
-                             strcmp(variable->name, "LD_PRELOAD") == 0;
-        doctor_json_add(json, variable->name,
-                        is_path ? private_text(variable->value, DOCTOR_PATH_SIZE)
-                                : doctor_json_text(variable->value));
-    }
+    for (int i = 0; i < variables->count; i++)
+        doctor_json_add(json, variables->at[i].name, doctor_json_text(variables->at[i].value));
     return json;
 }
 
@@ -42,11 +25,10 @@ static cJSON *write_value(const schema_field *field, const void *value) {
     const int number = schema_is_int(field->kind) ? *(const int *)value : 0;
     switch (field->kind) {
     case SCHEMA_TEXT:
+    case SCHEMA_WORD:
     case SCHEMA_UUID:
     case SCHEMA_PCI:
         return doctor_json_text_within(value, field->size);
-    case SCHEMA_PRIVATE:
-        return private_text(value, field->size);
     case SCHEMA_NUMBER:
         return cJSON_CreateNumber(number);
     case SCHEMA_FLAG:

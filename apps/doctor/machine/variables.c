@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const relevant[] = {
     DOCTOR_VISIBLE,
@@ -80,11 +81,19 @@ const char *doctor_variable_resembled(const char *name) {
     return NULL;
 }
 
-static bool is_relevant(const char *name) {
+const char *doctor_variable_known(const char *name) {
     for (size_t i = 0; i < FERRY_COUNT(relevant); i++)
-        if (strcmp(name, relevant[i]) == 0)
-            return true;
-    return scheduler_marked_by(name) != NULL;
+        if (strcasecmp(name, relevant[i]) == 0)
+            return relevant[i];
+    for (size_t i = 0; i < FERRY_COUNT(schedulers); i++)
+        if (strcasecmp(name, schedulers[i].variable) == 0)
+            return schedulers[i].variable;
+    return NULL;
+}
+
+static bool is_relevant(const char *name) {
+    const char *known = doctor_variable_known(name);
+    return known && strcmp(known, name) == 0;
 }
 
 static int place_of(const doctor_variables *variables, const char *name) {

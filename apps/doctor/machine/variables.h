@@ -13,6 +13,9 @@ const char *doctor_variable_get(const doctor_variables *variables, const char *n
 // Does nothing for a variable that has no bearing. Both texts must outlast `variables`.
 void doctor_variable_set(doctor_variables *variables, const char *name, const char *value);
 
+// The variable that bears on a diagnosis and has this name but for letter case, or NULL.
+const char *doctor_variable_known(const char *name);
+
 // The variable of CUDA's that `name` was probably meant to be, or NULL.
 const char *doctor_variable_resembled(const char *name);
 

@@ -1,10 +1,8 @@
-// The user's variables, names and terminal.
-#include <ctype.h>
-#include <limits.h>
-#include <pwd.h>
+// The user's variables, files and terminal.
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "doctor/machine/variables.h"
@@ -30,41 +28,11 @@ void os_set_variable(const char *name, const char *value) {
         unsetenv(name);
 }
 
-static bool is_letter_or_digit(char character) {
-    return isalnum((unsigned char)character) != 0;
-}
-
-// Only where it stands as a whole word, or a user called "li" would be found in every "lib".
-static void replace_word(char *text, size_t size, const char *word, const char *stand_in) {
-    const size_t length = word ? strlen(word) : 0;
-    if (length < 2)
-        return;
-    char result[DOCTOR_PATH_SIZE] = "";
-    for (const char *next = text; *next;) {
-        const bool found = strncmp(next, word, length) == 0 && !is_letter_or_digit(next[length]) &&
-                           (next == text || !is_letter_or_digit(next[-1]));
-        if (found)
-            FERRY_APPEND(result, "%s", stand_in);
-        else
-            FERRY_APPEND(result, "%c", *next);
-        next += found ? length : 1;
-    }
-    ferry_text_set(text, size, "%s", result);
-}
-
-void os_anonymise(char *text, size_t size) {
-    const struct passwd *user = getpwuid(getuid());
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, sizeof host - 1);
-
-    replace_word(text, size, getenv("DISPLAY"), "$DISPLAY");
-    replace_word(text, size, getenv("HOME"), "~");
-    replace_word(text, size, user ? user->pw_name : NULL, "USER");
-    replace_word(text, size, getenv("USER"), "USER");
-    replace_word(text, size, getenv("SUDO_USER"), "USER");
-    replace_word(text, size, host, "HOST");
-    host[strcspn(host, ".")] = '\0';
-    replace_word(text, size, host, "HOST");
+bool os_same_file(const char *input, const char *output) {
+    struct stat from, to;
+    return (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(input, &from)) == 0 &&
+           (strcmp(output, "-") == 0 ? fstat(STDOUT_FILENO, &to) : stat(output, &to)) == 0 &&
+           S_ISREG(from.st_mode) && from.st_dev == to.st_dev && from.st_ino == to.st_ino;
 }
 
 int os_terminal_columns(void) {

@@ -3,6 +3,7 @@
 
 #include "demo/display/headless.h"
 #include "demo/display/window.h"
+#include "doctor/machine/redact.h"
 #include "doctor/probe/probes.h"
 
 static void record_message(void *user, ferry_message_id id, const char *text) {
@@ -21,7 +22,7 @@ static bool make_context(doctor_trial *trial, ferry_desc *desc) {
         FERRY_SET(proof->context, "window");
         desc->get_proc_address = demo_window_get_proc_address;
         if (!demo_window_open("ferry-doctor", (demo_extent){64, 64}, &why))
-            FERRY_SET(proof->error, "%s", why);
+            FERRY_SET(proof->error, "no window opened: %s", doctor_redact_message(why));
         return !why;
     }
     // With no display the plan is for another vendor's context, and Mesa's is one. Failing that,

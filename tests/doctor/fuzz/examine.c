@@ -48,11 +48,11 @@ void fuzz_examine(const doctor_machine *machine) {
     cJSON *report = cJSON_Parse(json.text);
     require(report != NULL, "broken JSON", json.text);
 
-    char error[FERRY_MESSAGE_SIZE];
+    schema_notes notes;
     doctor_file_write(machine, begin(&saved));
     fclose(saved.file);
-    cJSON *file = doctor_file_parse(saved.text, saved.size, &again, error);
-    require(file != NULL, error, saved.text);
+    cJSON *file = doctor_file_parse(saved.text, saved.size, &again, &notes);
+    require(file != NULL, notes.error, saved.text);
 
     cJSON_Delete(file);
     cJSON_Delete(report);

@@ -6,12 +6,12 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static doctor_machine machine;
-    char error[FERRY_MESSAGE_SIZE] = "";
+    schema_notes notes;
     char *text = fuzz_text(data, size);
-    cJSON *file = doctor_file_parse(text, size, &machine, error);
+    cJSON *file = doctor_file_parse(text, size, &machine, &notes);
     if (file)
         fuzz_examine(&machine);
-    else if (!error[0])
+    else if (!notes.error[0])
         abort();
     cJSON_Delete(file);
     free(text);
