@@ -4,7 +4,7 @@ add_compile_definitions(FERRY_SOURCE="${PROJECT_SOURCE_DIR}")
 add_library(doctor_support STATIC patient.c values.c)
 target_link_libraries(doctor_support PUBLIC test_support doctor)
 
-foreach(name cases files findings properties reports rules saving)
+foreach(name cases files findings load_path properties reports rules saving)
     ferry_test_program(doctor/${name} doctor_support doctor ferry_demo ferry)
     ferry_test(doctor_${name})
 endforeach()
@@ -31,6 +31,7 @@ endforeach()
 # NVML's header is not part of every toolkit, so there are no prototypes to be had.
 target_compile_options(fake_nvml PRIVATE -Wno-missing-prototypes)
 target_sources(doctor_support PRIVATE stage.c)
+add_dependencies(doctor_support fake_cuda fake_nvml)
 target_compile_definitions(doctor_support PUBLIC TEST_FOLDER="${test_folder}"
     FAKE_CUDA="$<TARGET_FILE:fake_cuda>" FAKE_NVML="$<TARGET_FILE:fake_nvml>")
 
@@ -46,7 +47,8 @@ add_executable(staged_doctor ${sources}/main.c ${sources}/os/linux_libraries.c
 target_compile_definitions(staged_doctor PRIVATE ROOT="root" DRIVER_FOLDER="driver/")
 target_link_libraries(staged_doctor PRIVATE doctor ferry_demo ferry_double OpenGL::EGL)
 target_link_options(staged_doctor PRIVATE
-    LINKER:--wrap=access,--wrap=eglGetProcAddress,--wrap=ferry_open_sized)
+    LINKER:--wrap=access,--wrap=eglGetProcAddress,--wrap=ferry_open_sized
+    LINKER:--wrap=ferry_pattern_launch)
 set_target_properties(staged_doctor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 
 ferry_test(doctor_findings_live PROGRAM doctor_findings ARGUMENT live DISPLAY x11)

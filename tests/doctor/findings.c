@@ -25,6 +25,9 @@
     "'observed': {'env': {'CUDA_VISIBLE_DEVICES': '0'}, 'cuda_init': 0, 'visible': [" visible "]}"
 #define TRIED(keys)                                                                                \
     "'proof': {'planned_route': 'direct', 'planned_compute': '" HOPPER "', " keys "}"
+#define LAUNCH_FAILS(code)                                                                         \
+    "'gpus': {'0': {'fake_launch_error': " #code "}}," TRIED(                                      \
+        "'route': 'staged', 'compute': '" TURING "', 'passed_over': 'it failed, error " #code "'")
 
 typedef struct pair {
     const char *id;
@@ -124,13 +127,17 @@ static const pair pairs[] = {
      "'gpus': {'1': {'capability': '8.6'}}", "'gpus': {'1': {'capability': '12.0'}}"}, // by PTX
     {"gpu-unsupported", "warning", "CUDA 11.8, and the last driver branch is R470",
      KEPLER_CARD(""), AMPERE_CARD("")},
+    {"gpu-unsupported", "warning", "ARCHITECTURES=90;75", LAUNCH_FAILS(209), LAUNCH_FAILS(46)},
+    {"gpu-unsupported", "warning", "error 222", LAUNCH_FAILS(222), LAUNCH_FAILS(999)},
+    {"gpu-busy", "warning", "Wait", LAUNCH_FAILS(2), LAUNCH_FAILS(209)},
+    {"route-failed", "warning", "error 999", LAUNCH_FAILS(999), LAUNCH_FAILS(46)},
     {"gpu-prohibited", "warning", "-i 1 -c DEFAULT",
      "'gpus': {'1': {'compute_mode': 'prohibited'}}", BOTH("'compute_mode': 'exclusive'")},
     {"gpu-prohibited", "error", "-i 0,1 -c DEFAULT", BOTH("'compute_mode': 'prohibited'"), ""},
     {"gpu-busy", "error", "exclusive", BOTH("'compute_mode': 'exclusive', 'processes': 1"), BOTH("'processes': 1")},
     {"gpu-busy", "warning", "512 MiB", BOTH("'free_mib': 100"), BOTH("'free_mib': 1000")},
     {"gpu-busy", "warning", "is busy",
-     "'gpus': {'0': {'fake_busy': true}}," TRIED("'route': 'staged', 'compute': '" TURING "', 'passed_over': 'it is busy'"),
+     "'gpus': {'0': {'fake_busy': true}}," TRIED("'route': 'staged', 'compute': '" TURING "', 'passed_over': 'it is busy, error 46'"),
      TRIED("'route': 'direct', 'compute': '" HOPPER "'")},
 
     {"request-unmet", "error", "--device 0", VISIBLE("0"), VISIBLE("0,1"), "--device 1"},
@@ -186,6 +193,32 @@ static const cJSON *examine(const char *changes, const char *flags) {
     return report;
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// Lines that need root, a scheduler, a browser or NVIDIA's tools have only their syntax checked.
+static void run_fix(const cJSON *finding, const char *flags) {
+    const char *id = text_at(finding, "id"), *fix = text_at(finding, "fix");
+    // The staged driver and renderer ignore the loader's variables. load_path.c has the real ones.
+    const bool heeded = strcmp(id, "driver-stub") != 0 && !strstr(fix, "__GLX_VENDOR");
+    const bool sets_variables = starts_with(fix, "export ") || starts_with(fix, "unset ");
+    write_file("fix.sh", fix);
+    if (sets_variables && heeded) {
+        const cJSON *after = finding_in(consult("FIX='. ./fix.sh' ./staged", flags), id);
+        if (after && strcmp(text_at(after, "fix"), fix) == 0)
+            fail_msg("%s stays after %s", id, fix);
+    } else if (sets_variables) {
+        run_ok(". ./fix.sh");
+    } else if (starts_with(fix, "ferry-doctor ")) {
+        assert_null(finding_in(consult("./staged", strchr(fix, ' ')), "request-unmet"));
+    } else if (starts_with(fix, "ferry-")) {
+        run_ok("%s --help", fix);
+    } else if (starts_with(fix, "grep ")) {
+        run_ok("echo CUDA_VISIBLE_DEVICES=0 > job.sh; HOME=$PWD sh fix.sh | grep job.sh:1");
+    }
+}
+
 static void check_pair(const pair *test) {
     const char *flags = test->flags ? test->flags : "";
     const cJSON *report = examine(test->fires, flags);
@@ -196,6 +229,8 @@ static void check_pair(const pair *test) {
                  test->fires, cJSON_Print(item_at(report, "findings")));
     if (strcmp(test->id, "prediction-differs") != 0 && finding_in(report, "prediction-differs"))
         fail_msg("the prediction is wrong for %s", test->fires);
+    if (live)
+        run_fix(finding, flags);
     // The healthy machine has a test of its own.
     if (*test->does_not && finding_in(examine(test->does_not, flags), test->id))
         fail_msg("a false %s for %s", test->id, test->does_not);
@@ -235,9 +270,27 @@ TEST(a_fix_never_selects_a_prohibited_gpu) {
     assert_null(strstr(text_at(finding, "fix"), "CUDA_VISIBLE_DEVICES"));
 }
 
+TEST(whoever_is_sent_to_cuda_12_is_told_of_glibc) {
+    static const char *const machines[][2] = {
+        {"'gpus': {'1': {'capability': '6.1'}}", "gpu-unsupported"},
+        {"'build': {'cuda': null}, " BOTH("'capability': '7.0'"), "gpu-unsupported"},
+        {"'driver': {'cuda': '12.4'}", "driver-too-old"},
+    };
+    for (size_t i = 0; i < COUNT(machines); i++) {
+        write_machine(machines[i][0]);
+        const cJSON *report = consult("ferry-doctor --machine machine.json", "");
+        const char *message = text_at(finding_in(report, machines[i][1]), "message");
+        assert_contains(message, "glibc 2.41");
+        assert_contains(message, "container");
+    }
+    write_machine("'gpus': {'1': {'capability': '8.6'}}");
+    assert_null(strstr(cJSON_Print(consult("ferry-doctor --machine machine.json", "")), "glibc"));
+}
+
 TEST(each_finding_in_the_source_has_a_test_and_a_place_in_the_manual) {
     run_ok("cat '" FERRY_SOURCE "'/apps/doctor/findings/*.c | grep -oE '\"[a-z]+(-[a-z]+)+\"' | "
-           "tr -d '\"' | sort -u > ids; test $(wc -l < ids) -gt 30 && for id in $(cat ids); do "
+           "tr -d '\"' | grep -vx ferry-doctor | sort -u > ids; "
+           "test $(wc -l < ids) -gt 30 && for id in $(cat ids); do "
            "grep -q \"{.$id., \" '" FERRY_SOURCE "/tests/doctor/findings.c' && "
            "grep -q \"^### $id\\$\" '" FERRY_SOURCE "/docs/doctor.md' || echo $id; done");
     assert_string_equal(printed(), "");
@@ -251,6 +304,7 @@ int main(int argc, char **argv) {
         IN_FOLDER(a_fix_runs_the_programs_beside_the_doctor),
         IN_FOLDER(a_file_without_architectures_is_taken_to_serve_its_gpus),
         IN_FOLDER(a_fix_never_selects_a_prohibited_gpu),
+        IN_FOLDER(whoever_is_sent_to_cuda_12_is_told_of_glibc),
         IN_FOLDER(each_finding_in_the_source_has_a_test_and_a_place_in_the_manual),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

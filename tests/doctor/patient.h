@@ -12,7 +12,7 @@
 const cJSON *write_machine(const char *changes);
 
 // Sets machine.json up for real: fake driver libraries, /proc and /sys, variables and a renderer.
-// The script ./staged then runs the doctor in it.
+// The script ./staged then runs the doctor in it, after the shell line in $FIX.
 void stage_machine(const cJSON *machine);
 
 // Runs a doctor with --format json, and checks that its exit status fits its findings.

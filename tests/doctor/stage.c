@@ -70,7 +70,7 @@ void stage_machine(const cJSON *machine) {
     cJSON_ArrayForEach(variable, item_at(machine, "env")) {
         fprintf(script, "export %s='%s'\n", variable->string, variable->valuestring);
     }
-    fputs("exec staged_doctor \"$@\"\n", script);
+    fputs("eval \"$FIX\"\nexec staged_doctor \"$@\"\n", script);
     assert_int_equal(fclose(script), 0);
     run_ok("chmod +x staged");
 }

@@ -31,8 +31,7 @@ static void locate_programs(doctor_diagnosis *diagnosis) {
             continue;
         char command[sizeof finding->fix];
         FERRY_SET(command, "%s", finding->fix);
-        FERRY_SET(finding->fix, "%s%s", doctor_shell_word(doctor_printable(folder).text).text,
-                  command);
+        FERRY_SET(finding->fix, "%s%s", doctor_shell_word(folder).text, command);
     }
 }
 

@@ -1,5 +1,6 @@
 // Why the driver does not start, or does not serve this build.
 #include <string.h>
+#include <strings.h>
 
 #include "doctor/diagnosis/generations.h"
 #include "doctor/findings/findings.h"
@@ -44,7 +45,7 @@ static void offer_driver(const doctor_machine *machine, doctor_finding *finding)
                   branch_needed(machine));
     } else {
         for (size_t i = 0; i < FERRY_COUNT(installers); i++)
-            if (strcmp(machine->os.distribution, installers[i].distribution) == 0)
+            if (strcasecmp(machine->os.distribution, installers[i].distribution) == 0)
                 FERRY_SET(finding->fix, "%s", installers[i].command);
     }
 }
@@ -122,7 +123,7 @@ static void find_mismatch(doctor_diagnosis *diagnosis) {
     if (doctor_versions_differ(driver))
         FERRY_APPEND(finding->message, ", %s and %s", driver->version, driver->kernel_module);
     FERRY_APPEND(finding->message, ", so CUDA fails with error %d.", diagnosis->view.driver_init);
-    if (strstr(driver->library.path, "/compat")) {
+    if (doctor_is_compat(driver->library.path)) {
         FERRY_SET(finding->advice, "The library is a forward-compatibility copy, which does not "
                                    "suit this host. ");
         doctor_offer_dropping_folder(finding, driver->library.path);
@@ -176,8 +177,10 @@ static void check_age(doctor_diagnosis *diagnosis) {
         return;
     }
     offer_driver(machine, finding);
-    if (machine->driver.cuda >= DOCTOR_OLDEST_TOOLKIT)
+    if (machine->driver.cuda >= DOCTOR_OLDEST_TOOLKIT) {
         FERRY_APPEND(finding->message, " A build with CUDA %s would run as it is.", offered.text);
+        doctor_warn_of_glibc(finding, machine->driver.cuda);
+    }
 }
 
 static void check_probes(doctor_diagnosis *diagnosis) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "doctor/machine/redact.h"
 #include "doctor/text/spell.h"
 #include "ferry/cause.h"
 
@@ -112,14 +113,37 @@ void doctor_offer_container(doctor_finding *finding, const char *advice) {
                   "docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES=all -it \"$IMAGE\"");
 }
 
+void doctor_offer_report(doctor_finding *finding, const char *advice) {
+    doctor_advise(finding, advice, "ferry-doctor --save machine.json");
+}
+
 void doctor_offer_dropping_folder(doctor_finding *finding, const char *library) {
-    const char *slash = strrchr(library, '/');
-    char folder[DOCTOR_PATH_SIZE];
-    FERRY_SET(folder, "%.*s", slash ? (int)(slash - library) : 0, library);
     FERRY_APPEND(finding->advice, "Take its folder out of LD_LIBRARY_PATH, or out of "
-                                  "/etc/ld.so.conf.d if it is listed there:");
-    FERRY_SET(finding->fix,
-              "export LD_LIBRARY_PATH=\"$(printenv LD_LIBRARY_PATH | tr : '\\n' | sed 's,/*$,,' | "
-              "grep -vxF -e %s | paste -sd: -)\"",
-              doctor_shell_word(doctor_printable(folder).text).text);
+                                  "/etc/ld.so.conf.d if it is listed there");
+    if (strncmp(library, DOCTOR_FOLDER_STAND_IN, strlen(DOCTOR_FOLDER_STAND_IN)) == 0) {
+        FERRY_APPEND(finding->advice, ". For its name and a line to paste, run on that machine:");
+        FERRY_SET(finding->fix, "ferry-doctor");
+        return;
+    }
+    // An entry has many spellings, so each is judged by the file that it leads to. The loader also
+    // splits at semicolons, and takes an empty entry for the current folder.
+    FERRY_APPEND(finding->advice, ":");
+    FERRY_SET(
+        finding->fix,
+        "export LD_LIBRARY_PATH; LD_LIBRARY_PATH=$(printenv LD_LIBRARY_PATH | sed '/^$/d' | "
+        "tr ':;' '\\n\\n' | "
+        "while IFS= read -r d; do [ \"${d:=.}\"/%s -ef %s ] || printf '%%s\\n' \"$d\"; done | "
+        "paste -sd: -)",
+        doctor_shell_word(doctor_file_name(library)).text, doctor_shell_word(library).text);
+}
+
+void doctor_warn_of_glibc(doctor_finding *finding, int toolkit) {
+    if (toolkit / 1000 != 12)
+        return;
+    FERRY_APPEND(
+        finding->message,
+        " CUDA %s does not compile against glibc 2.41 or later, as in Debian 13 and Ubuntu "
+        "25.04; ldd --version shows yours. There, build and run in a container of Ubuntu "
+        "22.04 or 24.04, such as one of NVIDIA's nvidia/cuda devel images.",
+        ferry_format_cuda(toolkit).text);
 }

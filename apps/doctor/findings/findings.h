@@ -52,6 +52,11 @@ void doctor_offer_meant(doctor_diagnosis *diagnosis, doctor_finding *finding, co
 
 void doctor_offer_job(const doctor_diagnosis *diagnosis, doctor_finding *finding, int gpus);
 void doctor_offer_container(doctor_finding *finding, const char *advice);
+void doctor_offer_report(doctor_finding *finding, const char *advice);
 
 // Offers a line that takes the library's folder out of LD_LIBRARY_PATH.
 void doctor_offer_dropping_folder(doctor_finding *finding, const char *library);
+
+// For every finding that sends the user to a toolkit. It adds nothing if that one compiles
+// anywhere.
+void doctor_warn_of_glibc(doctor_finding *finding, int toolkit);

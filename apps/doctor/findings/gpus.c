@@ -1,4 +1,5 @@
 // Why a GPU that is there cannot be used.
+#include <stdlib.h>
 #include <string.h>
 
 #include "doctor/diagnosis/generations.h"
@@ -36,6 +37,7 @@ static void offer_build(const doctor_diagnosis *diagnosis, doctor_finding *findi
         FERRY_SET(finding->advice, "Install CUDA %s, and build with it:", version.text);
         FERRY_SET(finding->fix, "PATH=/usr/local/cuda-%s/bin:$PATH FERRY_BUILD=build-%s ",
                   version.text, version.text);
+        doctor_warn_of_glibc(finding, toolkit);
     } else {
         FERRY_SET(finding->advice, "Build for the GPUs that are here:");
     }
@@ -94,8 +96,11 @@ static void check_build(doctor_diagnosis *diagnosis) {
             doctor_find(diagnosis, "gpu-unsupported", DOCTOR_WARNING,
                         "This build of Ferry has no CUDA support, so it cannot use %s.",
                         view->visible[0].gpu->name);
-        if (view->visible[0].gpu->capability > 0)
-            say_what_serves(finding, doctor_generation_of(view->visible[0].gpu->capability));
+        const int capability = view->visible[0].gpu->capability;
+        if (capability > 0) {
+            say_what_serves(finding, doctor_generation_of(capability));
+            doctor_warn_of_glibc(finding, doctor_generation_of(capability)->last_toolkit);
+        }
         doctor_advise(finding,
                       "Install the CUDA toolkit, and rebuild:", "./run build -DFERRY_CUDA=ON");
         return;
@@ -128,6 +133,7 @@ static void check_cards(doctor_diagnosis *diagnosis) {
             machine->gpu_count == 0 ? doctor_blocking(diagnosis) : DOCTOR_WARNING,
             "Driver %s no longer supports the GPU at %s.", machine->driver.version, card->pci);
         say_what_serves(finding, generation);
+        doctor_warn_of_glibc(finding, generation->last_toolkit);
         doctor_advise(finding, "One driver serves all GPUs. If that branch suits the others too:",
                       "xdg-open https://www.nvidia.com/en-us/drivers/unix/");
     }
@@ -191,25 +197,71 @@ static void check_modes(doctor_diagnosis *diagnosis) {
     }
 }
 
+static void offer_waiting(doctor_finding *finding) {
+    doctor_advise(finding, "Wait, or use another GPU. To see who is using it:",
+                  "nvidia-smi --query-compute-apps=gpu_uuid,pid,name,used_memory --format=csv");
+}
+
 static void check_busy(doctor_diagnosis *diagnosis) {
     const gpu_list taken = gpus_where(diagnosis, doctor_gpu_is_taken, true);
     const gpu_list full = gpus_where(diagnosis, is_nearly_full, true);
-    const doctor_proof *proof = diagnosis->route.proof;
-    doctor_finding *finding = NULL;
     if (taken.count > 0)
-        finding = doctor_find(diagnosis, "gpu-busy", doctor_blocking(diagnosis),
-                              "Another process holds %s in exclusive mode: programs fail there "
-                              "with error 46.",
-                              taken.labels);
+        offer_waiting(doctor_find(diagnosis, "gpu-busy", doctor_blocking(diagnosis),
+                                  "Another process holds %s in exclusive mode: programs fail there "
+                                  "with error 46.",
+                                  taken.labels));
     else if (full.count > 0)
-        finding = doctor_find(diagnosis, "gpu-busy", DOCTOR_WARNING,
-                              "Less than %d MiB is free on %s.", NEARLY_FULL_MIB, full.labels);
-    else if (proof && proof->passed_over[0])
-        finding = doctor_find(diagnosis, "gpu-busy", DOCTOR_WARNING,
-                              "The trial had to pass a GPU over. %s.", proof->passed_over);
-    if (finding)
-        doctor_advise(finding, "Wait, or use another GPU. To see who is using it:",
-                      "nvidia-smi --query-compute-apps=gpu_uuid,pid,name,used_memory --format=csv");
+        offer_waiting(doctor_find(diagnosis, "gpu-busy", DOCTOR_WARNING,
+                                  "Less than %d MiB is free on %s.", NEARLY_FULL_MIB, full.labels));
+}
+
+// ---- What the trial met -------------------------------------------------------------------------
+
+typedef enum obstacle {
+    OTHER_OBSTACLE,
+    BUSY,
+    NO_KERNELS,
+} obstacle;
+
+// The library's messages, and so the machine files, give CUDA's code as "error 209".
+static obstacle obstacle_in(const char *message) {
+    static const char mark[] = ", error ";
+    const char *code = strstr(message, mark);
+    switch (code ? strtol(code + strlen(mark), NULL, 10) : 0) {
+    case 2:  // cudaErrorMemoryAllocation
+    case 46: // cudaErrorDevicesUnavailable
+        return BUSY;
+    case 98:  // cudaErrorInvalidDeviceFunction
+    case 200: // cudaErrorInvalidKernelImage
+    case 209: // cudaErrorNoKernelImageForDevice
+    case 218: // cudaErrorInvalidPtx
+    case 221: // cudaErrorJitCompilerNotFound
+    case 222: // cudaErrorUnsupportedPtxVersion
+    case 223: // cudaErrorJitCompilationDisabled
+        return NO_KERNELS;
+    default:
+        return OTHER_OBSTACLE;
+    }
+}
+
+static void check_trial(doctor_diagnosis *diagnosis) {
+    const doctor_proof *proof = diagnosis->route.proof;
+    if (!proof)
+        return;
+    const char *failure = proof->passed_over[0] ? proof->passed_over : proof->error;
+    const obstacle met = obstacle_in(failure);
+    if (met == NO_KERNELS)
+        offer_build(diagnosis,
+                    doctor_find(diagnosis, "gpu-unsupported", DOCTOR_WARNING,
+                                "This build has no kernels that a GPU can run. %s.", failure),
+                    diagnosis->machine->build.cuda);
+    else if (proof->passed_over[0] && met == OTHER_OBSTACLE)
+        doctor_offer_report(doctor_find(diagnosis, "route-failed", DOCTOR_WARNING,
+                                        "The trial had to pass a GPU over. %s.", failure),
+                            "Please report this, with the file from:");
+    else if (proof->passed_over[0] && !doctor_has_found(diagnosis, "gpu-busy"))
+        offer_waiting(doctor_find(diagnosis, "gpu-busy", DOCTOR_WARNING,
+                                  "The trial had to pass a GPU over. %s.", failure));
 }
 
 void doctor_check_gpus(doctor_diagnosis *diagnosis) {
@@ -217,4 +269,5 @@ void doctor_check_gpus(doctor_diagnosis *diagnosis) {
     check_build(diagnosis);
     check_modes(diagnosis);
     check_busy(diagnosis);
+    check_trial(diagnosis);
 }

@@ -4,8 +4,6 @@
 
 #include "doctor/findings/findings.h"
 
-static const char save_for_a_report[] = "ferry-doctor --save machine.json";
-
 static void append_answer(doctor_finding *finding, const doctor_observed *answer) {
     if (answer->cuda_init != FERRY_INIT_OK)
         FERRY_APPEND(finding->message, "error %d", answer->cuda_init);
@@ -40,10 +38,9 @@ void doctor_check_prediction(doctor_diagnosis *diagnosis) {
     if (diagnosis->question.from_file)
         FERRY_APPEND(finding->message, " If the file was edited, delete its \"observed\" and "
                                        "\"proof\", which describe the machine as it was saved.");
-    doctor_advise(finding,
-                  "An MPS daemon renumbers GPUs. If none is running, please report this, "
-                  "with the file from:",
-                  save_for_a_report);
+    doctor_offer_report(finding,
+                        "An MPS daemon renumbers GPUs. If none is running, please report this, "
+                        "with the file from:");
 }
 
 static void offer_usable_device(const doctor_diagnosis *diagnosis, doctor_finding *finding) {
@@ -69,10 +66,10 @@ static void check_refusal(doctor_diagnosis *diagnosis) {
     const char *device = diagnosis->question.device;
     const bool named = device && strcasecmp(device, "auto") != 0;
     if (route->name && named && !route->proof && diagnosis->machine->failure_count > 0) {
-        doctor_advise(doctor_find(diagnosis, "request-unmet", DOCTOR_ERROR,
-                                  "--device %s could not be tried, since a probe failed.",
-                                  ferry_quote(device).text),
-                      "See to that first. For a report, use the file from:", save_for_a_report);
+        doctor_offer_report(doctor_find(diagnosis, "request-unmet", DOCTOR_ERROR,
+                                        "--device %s could not be tried, since a probe failed.",
+                                        ferry_quote(device).text),
+                            "See to that first. For a report, use the file from:");
     } else if (route->name || (!named && diagnosis->question.without_display)) {
         return;
     } else if (named) {
@@ -84,9 +81,9 @@ static void check_refusal(doctor_diagnosis *diagnosis) {
         else
             offer_usable_device(diagnosis, finding);
     } else if (route->proof && route->proof->error[0]) {
-        doctor_advise(doctor_find(diagnosis, "route-failed", DOCTOR_WARNING,
-                                  "The test pattern could not be sent: %s.", route->why),
-                      "Please report this, with the file from:", save_for_a_report);
+        doctor_offer_report(doctor_find(diagnosis, "route-failed", DOCTOR_WARNING,
+                                        "The test pattern could not be sent: %s.", route->why),
+                            "Please report this, with the file from:");
     } else {
         offer_no_variables(doctor_find(diagnosis, "request-unmet", DOCTOR_WARNING,
                                        "Ferry's programs would refuse to start: %s.", route->why));
@@ -99,11 +96,10 @@ static void check_fall_back(doctor_diagnosis *diagnosis) {
         return;
     const bool as_planned = strcmp(proof->route, proof->planned_route) == 0;
     if (proof->fell_back[0])
-        doctor_advise(doctor_find(diagnosis, "route-failed",
-                                  as_planned ? DOCTOR_INFO : DOCTOR_WARNING,
-                                  "The trial had to fall back: %s.", proof->fell_back),
-                      "Frames still arrive, more slowly. For a report, use the file from:",
-                      save_for_a_report);
+        doctor_offer_report(doctor_find(diagnosis, "route-failed",
+                                        as_planned ? DOCTOR_INFO : DOCTOR_WARNING,
+                                        "The trial had to fall back: %s.", proof->fell_back),
+                            "Frames still arrive, more slowly. For a report, use the file from:");
 }
 
 static void check_count(doctor_diagnosis *diagnosis) {

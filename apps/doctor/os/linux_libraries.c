@@ -99,12 +99,14 @@ static void list_folder(const char *folder, doctor_machine *machine) {
 
 static void list_load_path(doctor_machine *machine) {
     const char *folders = getenv("LD_LIBRARY_PATH");
-    while (folders && *folders) {
+    // An empty entry is the current folder, at the end of the list too.
+    for (bool more = folders && *folders; more;) {
         const size_t length = strcspn(folders, ":;");
         char folder[PATH_MAX];
         FERRY_SET(folder, "%.*s", (int)length, folders);
         list_folder(length > 0 ? folder : ".", machine);
-        folders += length + (folders[length] ? 1 : 0);
+        more = folders[length] != '\0';
+        folders += length + 1;
     }
 }
 

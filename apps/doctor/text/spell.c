@@ -59,8 +59,18 @@ doctor_spelled doctor_shell_word(const char *text) {
     const bool quoted = !*text || text[home + (int)strspn(text + home, plain)] != '\0';
     doctor_spelled word;
     FERRY_SET(word.text, "%.*s%s", home, text, quoted ? "'" : "");
-    for (text += home; *text; text++)
-        FERRY_APPEND(word.text, *text == '\'' ? "'\\%c'" : "%c", *text);
+    for (text += home; *text;) {
+        wchar_t character = 0;
+        const size_t length = decode(text, &character);
+        const bool shown = length > 0 && is_printable(character);
+        if (!shown)
+            FERRY_APPEND(word.text, "'\"$(printf '\\%03o')\"'", (unsigned char)*text);
+        else if (*text == '\'')
+            FERRY_APPEND(word.text, "'\\''");
+        else
+            FERRY_APPEND(word.text, "%.*s", (int)length, text);
+        text += shown ? length : 1;
+    }
     FERRY_APPEND(word.text, "%s", quoted ? "'" : "");
     return word;
 }

@@ -17,7 +17,7 @@ doctor_spelled doctor_printable(const char *text);
 // Spells out only the bytes that are not UTF-8, and keeps to whole characters within `size`.
 doctor_spelled doctor_valid_utf8(const char *text, size_t size);
 
-// As one word of a shell command. A leading "~/" keeps its meaning.
+// As one printable word of a shell command. A leading "~/" keeps its meaning.
 doctor_spelled doctor_shell_word(const char *text);
 
 // The columns that printable text takes on a terminal.

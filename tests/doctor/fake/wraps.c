@@ -18,6 +18,8 @@ ferry_proc __real_eglGetProcAddress(const char *name);
 ferry_proc __wrap_eglGetProcAddress(const char *name);
 ferry_status __real_ferry_open_sized(const ferry_desc *desc, size_t size, ferry **opened);
 ferry_status __wrap_ferry_open_sized(const ferry_desc *desc, size_t size, ferry **opened);
+int __real_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
+int __wrap_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
 
 static bool lists(const char *key, const char *text) {
     const cJSON *element = NULL;
@@ -113,10 +115,16 @@ static double_gpu as_double(const cJSON *gpu) {
     };
 }
 
+static const cJSON *visible[ROLE_MAX_GPUS];
+
+int __wrap_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream) {
+    const int error = role_number(visible[double_current_device()], "fake_launch_error", 0);
+    return error ? error : __real_ferry_pattern_launch(data, bytes, salt, stream);
+}
+
 // Leaves the names of the GPUs that the trial could have opened in the file "tried".
 ferry_status __wrap_ferry_open_sized(const ferry_desc *desc, size_t size, ferry **opened) {
     role_misbehave("route");
-    const cJSON *visible[ROLE_MAX_GPUS];
     int count = 0, major = 0, minor = 0;
     role_dotted(role_text(role_item("driver", NULL), "cuda"), &major, &minor);
     double_machine machine = {
