@@ -150,10 +150,8 @@ int main(int argc, char **argv) {
         return demo_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!demo_ferry_succeeded(ferry_check_request("auto", chosen.device)))
         return DEMO_EXIT_USAGE;
-    if (chosen.chart && demo_output_same(chosen.chart, "-")) {
-        demo_say("the results go to standard output, so give --chart a file");
+    if (!demo_output_is_apart_from_results("chart", chosen.chart))
         return DEMO_EXIT_USAGE;
-    }
 
     static bench_results results;
     if ((chosen.chart && !demo_output_check(chosen.chart)) || !measure(&chosen, &results))

@@ -200,6 +200,9 @@ int main(int argc, char **argv) {
         return demo_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!check_device(chosen.device))
         return DEMO_EXIT_USAGE;
+    if (chosen.save && !demo_output_is_standard(chosen.save) &&
+        !demo_output_is_apart_from_results("save", chosen.save))
+        return DEMO_EXIT_USAGE;
     if (chosen.save && !demo_output_check(chosen.save))
         return EXIT_FAILURE;
 

@@ -5,6 +5,7 @@ add_library(ferry_demo STATIC
     compute/free_memory.c compute/processor_cpu.c compute/samples.c compute/stopwatch.c
     display/camera.c display/canvas.c display/gl.c display/headless.c display/pass.c
     display/relay.c display/studio.c display/window.c files/formats.c files/output.c
+    files/clash.c files/place.c
     panel/diagram.c panel/panel.c panel/plot.c panel/sliders.c panel/ui.cpp)
 ferry_embed_shaders(ferry_demo pass kernel.glsl pass.comp pass.vert pass.frag clear.comp
     mipmap.comp)

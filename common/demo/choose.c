@@ -1,4 +1,5 @@
 // Choosing where a run computes, and by which route.
+#include <errno.h>
 #include <string.h>
 
 #include "demo/memory.h"
@@ -90,8 +91,8 @@ void demo_run_announce(const demo_run *run) {
         demo_say("computing on %s%s, drawing nothing: %s", article, info->compute, info->why);
 }
 
-static void explain(const demo_run *run) {
-    // Standard output may be spoken for by a file named "-".
+static bool explain(const demo_run *run) {
+    // Standard output may be spoken for by one of the files.
     FILE *stream = demo_options_use_standard_output(&run->options) ? stderr : stdout;
     if (demo_run_relays(run))
         fprintf(stream,
@@ -101,15 +102,14 @@ static void explain(const demo_run *run) {
                                                        : "the window's GL is software");
     fprintf(stream, "%sRoute: %s, computing on %s, because %s.\n", run->info->reasons,
             run->info->route, run->info->compute, run->info->why);
-    fflush(stream);
+    // A reader that has seen enough, such as head, is no reason to give up the run.
+    return fflush(stream) == 0 || errno == EPIPE || demo_output_flush_standard();
 }
 
 bool demo_run_choose(demo_run *run) {
     if (!open_ferry(run))
         return false;
-    if (run->options.explain)
-        explain(run);
-    if (!honours_options(run))
+    if ((run->options.explain && !explain(run)) || !honours_options(run))
         return false;
     demo_run_announce(run);
     return true;

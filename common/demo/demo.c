@@ -38,7 +38,7 @@ static int exit_status(demo_run *run, int argc, char *const *argv) {
     else if (options->version)
         printf("%s " FERRY_VERSION "%s\n", run->demo->name, FERRY_WITH_CUDA ? "" : " (CPU only)");
     if (!(options->help || options->version ? demo_output_flush_standard() : perform(run)))
-        return EXIT_FAILURE;
+        return demo_interrupted() ? EXIT_SIGNAL_BASE + demo_interrupted() : EXIT_FAILURE;
     // Ctrl-C is a fair way to end an endless run, but a script must learn that one was cut short.
     const bool cut_short = demo_interrupted() && run->frames < options->frames;
     return cut_short ? EXIT_SIGNAL_BASE + demo_interrupted() : EXIT_SUCCESS;

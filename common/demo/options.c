@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "demo/files/output.h"
 
@@ -43,21 +42,14 @@ static const demo_param shell_params[] = {
     {0},
 };
 
-typedef struct file_flag {
-    const char *flag;
-    const char *path;
-    const char *extension;
-    bool binary;
-} file_flag;
-
 typedef struct file_list {
-    file_flag at[4];
+    demo_file_flag at[DEMO_MOST_OUTPUTS];
     size_t count;
 } file_list;
 
 // The files that were asked for.
 static file_list list_files(const demo_options *options) {
-    const file_flag all[] = {
+    const demo_file_flag all[] = {
         {"screenshot", options->screenshot, "png", true},
         {"record", options->record, "y4m", true},
         {"dump", options->dump, "npy", true},
@@ -72,7 +64,7 @@ static file_list list_files(const demo_options *options) {
 }
 
 // "clip.mp4" would hold something that no player expects, so say what it really holds.
-static void warn_of_extension(const file_flag *file) {
+static void warn_of_extension(const demo_file_flag *file) {
     const char *dot = strrchr(file->path, '.');
     if (dot && !strchr(dot, '/') && strcasecmp(dot + 1, file->extension) != 0)
         demo_say("--%s writes the %s format, whatever \"%s\" suggests", file->flag, file->extension,
@@ -81,18 +73,10 @@ static void warn_of_extension(const file_flag *file) {
 
 static bool check_files(const demo_options *options) {
     const file_list files = list_files(options);
-    for (size_t i = 0; i < files.count; i++) {
-        const file_flag *file = &files.at[i];
-        for (size_t j = 0; j < i; j++)
-            if (demo_output_same(files.at[j].path, file->path))
-                return DEMO_FAIL("--%s and --%s both write to \"%s\"; give each its own file",
-                                 files.at[j].flag, file->flag, file->path);
-        if (file->binary && demo_output_same(file->path, "-") && isatty(STDOUT_FILENO))
-            return DEMO_FAIL("--%s would write binary data to the terminal; pipe it to a program, "
-                             "or name a file",
-                             file->flag);
-        warn_of_extension(file);
-    }
+    if (!demo_outputs_are_apart(files.at, files.count))
+        return false;
+    for (size_t i = 0; i < files.count; i++)
+        warn_of_extension(&files.at[i]);
     return true;
 }
 
@@ -140,6 +124,8 @@ bool demo_options_can_write_files(const demo_options *options) {
     for (size_t i = 0; i < files.count; i++)
         if (!demo_output_check(files.at[i].path))
             return false;
+    for (size_t i = 0; i < files.count; i++)
+        demo_output_reserve(files.at[i].path);
     return true;
 }
 

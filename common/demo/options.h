@@ -47,10 +47,10 @@ bool demo_options_parse(const demo *self, int argc, char *const *argv, demo_opti
 // Whether --explain is all that there is to do.
 bool demo_options_only_explain(const demo_options *options);
 
-// Whether one of the files is "-".
+// Whether one of the files is standard output, by any name.
 bool demo_options_use_standard_output(const demo_options *options);
 
-// Whether every file can be written. If not, says why.
+// Whether every file can be written. If so it reserves them, and if not it says why.
 bool demo_options_can_write_files(const demo_options *options);
 
 // With no window to close, a run needs an end. This gives it one, unless --frames did.

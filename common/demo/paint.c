@@ -43,15 +43,8 @@ bool demo_run_paint_input(demo_run *run, double dt) {
 }
 
 bool demo_run_screenshot(demo_run *run, const char *path) {
-    char new_name[PATH_MAX];
-    if (!path)
-        demo_output_new_picture_name(run->demo->name, new_name);
     demo_picture picture;
     run->hurried = false;
-    if (!demo_run_paint(run, true) || !demo_canvas_read(&run->canvas, &picture) ||
-        !demo_save_png(path ? path : new_name, picture))
-        return false;
-    if (!path)
-        demo_say("saved %s", new_name);
-    return true;
+    return demo_run_paint(run, true) && demo_canvas_read(&run->canvas, &picture) &&
+           (path ? demo_save_png(path, picture) : demo_save_new_png(run->demo->name, picture));
 }

@@ -3,8 +3,11 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "demo/interrupt.h"
 
 static const char *program_name = "ferry";
 static char last_said[8192];
@@ -22,17 +25,19 @@ double demo_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+// Not through stdio, where a full pipe would outlast a signal.
+static void put(const char *text) {
+    demo_write(STDERR_FILENO, text, strlen(text));
+}
+
 static void erase_progress(void) {
     if (progress.on_screen)
-        fputs("\r\033[K", stderr);
+        put("\r\033[K");
     progress.on_screen = false;
 }
 
 void demo_say_as(const char *program) {
     program_name = program;
-    // One write for each line, so that lines stay whole when programs share a log.
-    static char line[BUFSIZ];
-    setvbuf(stderr, line, _IOLBF, sizeof line);
 }
 
 void demo_say(const char *format, ...) {
@@ -42,10 +47,13 @@ void demo_say(const char *format, ...) {
     va_end(arguments);
 
     erase_progress();
-    fprintf(stderr, "%s: ", program_name);
+    // One write for each line, so that lines stay whole when programs share a log.
+    static char line[64 + 4 * sizeof last_said];
+    char *end = line + sprintf(line, "%.60s: ", program_name);
     for (const unsigned char *byte = (const unsigned char *)last_said; *byte; byte++)
-        fprintf(stderr, iscntrl(*byte) ? "\\x%02x" : "%c", *byte);
-    fputc('\n', stderr);
+        end += sprintf(end, iscntrl(*byte) ? "\\x%02x" : "%c", *byte);
+    sprintf(end, "\n");
+    put(line);
 }
 
 const char *demo_last_said(void) {
@@ -65,15 +73,16 @@ void demo_progress(const char *task, int64_t done, int64_t total) {
     if (!isatty(STDERR_FILENO))
         return;
     const double share = (double)done / (double)total;
-    fprintf(stderr, "\r%s %lld of %lld, %.0f%%, %.0f s left\033[K", task, (long long)done,
-            (long long)total, 100 * share, (now - progress.started) * (1 / share - 1));
-    fflush(stderr);
+    char line[256];
+    snprintf(line, sizeof line, "\r%s %lld of %lld, %.0f%%, %.0f s left\033[K", task,
+             (long long)done, (long long)total, 100 * share,
+             (now - progress.started) * (1 / share - 1));
+    put(line);
     progress.on_screen = true;
 }
 
 void demo_progress_end(void) {
     erase_progress();
-    fflush(stderr);
     progress.running = false;
 }
 

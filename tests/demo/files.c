@@ -27,11 +27,11 @@ TEST(a_dump_is_a_numpy_file) {
     assert_memory_equal(file + 128, ((const float[]){6, 1.5F}), 8);
 }
 
-TEST(a_recording_has_every_frame_in_bt601) {
+TEST(a_recording_has_every_frame) {
     run_ok("card --headless --window 3x4 --frames 255 --dt 1/30 --seed 0 --record - >clip.y4m");
-    static const char header[] = "YUV4MPEG2 W3 H4 F30:1 Ip A1:1 C420jpeg\n";
-    static const uint8_t red_over_black[] = {'F', 'R', 'A', 'M', 'E', '\n', 82,  82, 82,
-                                             82,  82,  82,  16,  16,  16,   16,  16, 16,
+    static const char header[] = "YUV4MPEG2 W3 H4 F30:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n";
+    static const uint8_t red_over_black[] = {'F', 'R', 'A', 'M', 'E', '\n', 81,  81, 81,
+                                             81,  81,  81,  16,  16,  16,   16,  16, 16,
                                              90,  90,  128, 128, 240, 240,  128, 128};
     size_t size = 0;
     const char *file = read_file("clip.y4m", &size);
@@ -106,9 +106,57 @@ TEST(ctrl_c_keeps_what_was_written) {
     assert_string_equal(printed(), "c.y4m\nr.json\n");
 }
 
-TEST(a_second_signal_ends_a_run_that_is_stuck_on_a_pipe) {
-    run_expecting(143, "mkfifo pipe; card --headless --record pipe & exec 3<pipe; head -c 9999 <&3;"
-                       "kill $!; sleep 1.5; kill $!; wait $!");
+// The runs are stopped at one moment, and CARD_SLOW draws for long enough that they overlap.
+static void save_pictures_together(const char *environment) {
+    run_ok(
+        "for seed in 1 2 3 4; do"
+        "  %s CARD_SLOW=1 card --window 2x2 --seed $seed --frames 1e12 & runs=\"$runs $!\"; done;"
+        "for run in $runs; do await \"test \\$(cut -d' ' -f14 /proc/$run/stat) -gt 50\"; done;"
+        "kill $runs; wait; ls -A",
+        environment);
+    assert_string_equal(printed(), "card-001.png\ncard-002.png\ncard-003.png\ncard-004.png\n");
+    unsigned seeds = 0;
+    for (char name[] = "card-001.png"; name[7] <= '4'; name[7]++) {
+        seeds |= 1U << read_png(name).rgb[1];
+        assert_contains(said(), name);
+    }
+    assert_int_equal(seeds, 0x1e);
+}
+
+#define ON_DISK(kind) "LD_PRELOAD=\"$LD_PRELOAD libodd_disk.so\" ODD_DISK=" kind " "
+
+TEST(runs_that_end_together_get_a_picture_each) {
+    save_pictures_together("");
+}
+
+TEST(so_they_do_without_hard_links) {
+    save_pictures_together(ON_DISK("linkless"));
+}
+
+TEST(a_name_that_is_taken_at_the_last_moment_is_passed_over) {
+    run_ok(ON_DISK("contested") "card --headless --window 2x2");
+    assert_string_equal(read_file("card-001.png", NULL), "theirs");
+    assert_int_equal(read_png("card-002.png").rgb[0], 120);
+}
+
+TEST(a_new_picture_keeps_off_the_name_of_another_output) {
+    run_ok("card --headless --window 2x2 --dump card-001.png");
+    assert_int_equal(read_png("card-002.png").rgb[0], 120);
+}
+
+TEST(a_failure_or_a_signal_while_saving_leaves_nothing) {
+    run_expecting(1, ON_DISK("broken") "card --headless --window 2x2");
+    assert_contains(said(), "cannot write \"card-001.png\"");
+    run_expecting(143, ON_DISK("killed") "ferry-bench --route cpu --seconds 0.01 --chart c.svg");
+    run_ok("ls -A");
+    assert_string_equal(printed(), "");
+}
+
+TEST(a_second_signal_ends_a_run_that_is_stuck) {
+    run_expecting(143, ON_DISK("stuck") "card --draw none --dump d.npy & await test -e ../stuck;"
+                                        "kill $!; sleep 1.5; kill $!; wait $!");
+    run_ok("ls -A");
+    assert_string_equal(printed(), "");
 }
 
 TEST(progress_shows_on_a_terminal_only) {
@@ -124,7 +172,7 @@ int main(void) {
         IN_FOLDER(a_screenshot_shows_step_n_the_right_way_up),
         IN_FOLDER(zero_frames_leave_the_initial_state_and_no_timings),
         IN_FOLDER(a_dump_is_a_numpy_file),
-        IN_FOLDER(a_recording_has_every_frame_in_bt601),
+        IN_FOLDER(a_recording_has_every_frame),
         IN_FOLDER(a_report_has_the_promised_keys),
         IN_FOLDER(a_path_that_cannot_be_written_is_refused_before_the_run),
         IN_FOLDER(a_failed_write_keeps_the_old_file_and_the_other_outputs),
@@ -133,7 +181,12 @@ int main(void) {
         IN_FOLDER(a_link_to_a_new_file_is_followed_and_a_log_is_added_to),
         IN_FOLDER(video_is_not_poured_into_a_terminal),
         IN_FOLDER(ctrl_c_keeps_what_was_written),
-        IN_FOLDER(a_second_signal_ends_a_run_that_is_stuck_on_a_pipe),
+        IN_FOLDER(runs_that_end_together_get_a_picture_each),
+        IN_FOLDER(so_they_do_without_hard_links),
+        IN_FOLDER(a_name_that_is_taken_at_the_last_moment_is_passed_over),
+        IN_FOLDER(a_new_picture_keeps_off_the_name_of_another_output),
+        IN_FOLDER(a_failure_or_a_signal_while_saving_leaves_nothing),
+        IN_FOLDER(a_second_signal_ends_a_run_that_is_stuck),
         IN_FOLDER(progress_shows_on_a_terminal_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

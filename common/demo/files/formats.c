@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool demo_save_png(const char *path, demo_picture picture) {
-    demo_output output;
-    if (!demo_output_open(&output, path))
-        return false;
+#include "demo/interrupt.h"
+
+static bool write_png(demo_output *output, demo_picture picture) {
     png_image image = {
         .version = PNG_IMAGE_VERSION,
         .width = (png_uint_32)picture.size.width,
@@ -16,12 +15,25 @@ bool demo_save_png(const char *path, demo_picture picture) {
         .format = PNG_FORMAT_RGB,
     };
     const png_int_32 bottom_up_stride = -3 * picture.size.width;
-    if (png_image_write_to_stdio(&image, output.file, 0, picture.rgb, bottom_up_stride, NULL))
-        return demo_output_commit(&output);
-    if (demo_output_healthy(&output))
-        demo_say("cannot write \"%s\": %s", path, image.message);
-    demo_output_abandon(&output);
+    if (png_image_write_to_stdio(&image, output->file, 0, picture.rgb, bottom_up_stride, NULL))
+        return demo_output_commit(output);
+    if (demo_output_healthy(output))
+        demo_say("cannot write \"%s\": %s", output->path, image.message);
+    demo_output_abandon(output);
     return false;
+}
+
+bool demo_save_png(const char *path, demo_picture picture) {
+    demo_output output;
+    return demo_output_open(&output, path) && write_png(&output, picture);
+}
+
+bool demo_save_new_png(const char *stem, demo_picture picture) {
+    demo_output output;
+    if (!demo_output_open_new_picture(&output, stem) || !write_png(&output, picture))
+        return false;
+    demo_say("saved %s", output.path);
+    return true;
 }
 
 bool demo_save_npy(const char *path, const size_t shape[DEMO_MAX_RANK], const float *values) {
@@ -43,7 +55,24 @@ bool demo_save_npy(const char *path, const size_t shape[DEMO_MAX_RANK], const fl
     return demo_output_commit(&output);
 }
 
-// ---- Video: 4:2:0 with BT.601's colours, which is what players assume of this format ------------
+// ---- Video: 4:2:0, in limited range -------------------------------------------------------------
+
+// The weights of red, green and blue, in 65536ths.
+typedef struct colour_matrix {
+    int y[3];
+    int cb[3];
+    int cr[3];
+} colour_matrix;
+
+// The format has no tag for the matrix, so this is the one that players guess from the size. The
+// ffmpeg command in docs/demos.md holds the same rule.
+static const colour_matrix *matrix_for(demo_extent size) {
+    static const colour_matrix bt601 = {
+        {16829, 33039, 6416}, {-9714, -19070, 28784}, {28784, -24103, -4681}};
+    static const colour_matrix bt709 = {
+        {11966, 40254, 4064}, {-6596, -22188, 28784}, {28784, -26145, -2639}};
+    return size.width >= 1280 || size.height > 576 ? &bt709 : &bt601;
+}
 
 static size_t luma_bytes(demo_extent size) {
     return (size_t)size.width * (size_t)size.height;
@@ -65,11 +94,10 @@ static int weigh(const uint8_t *rgb, const int weights[3]) {
     return weights[0] * rgb[0] + weights[1] * rgb[1] + weights[2] * rgb[2];
 }
 
-static uint8_t *write_luma(demo_picture picture, uint8_t *out) {
-    static const int weights[3] = {66, 129, 25}; // in 256ths
+static uint8_t *write_luma(demo_picture picture, const int weights[3], uint8_t *out) {
     for (int y = 0; y < picture.size.height; y++)
         for (int x = 0; x < picture.size.width; x++)
-            *out++ = (uint8_t)(16 + (weigh(pixel(picture, x, y), weights) + 128) / 256);
+            *out++ = (uint8_t)(16 + (weigh(pixel(picture, x, y), weights) + 32768) / 65536);
     return out;
 }
 
@@ -79,7 +107,7 @@ static uint8_t *write_chroma(demo_picture picture, const int weights[3], uint8_t
             int sum = 0;
             for (int corner = 0; corner < 4; corner++)
                 sum += weigh(pixel(picture, x + corner % 2, y + corner / 2), weights);
-            *out++ = (uint8_t)((128 * 1024 + sum + 512) / 1024);
+            *out++ = (uint8_t)((128 * 65536 + sum / 4 + 32768) / 65536);
         }
     }
     return out;
@@ -89,20 +117,25 @@ bool demo_video_open(demo_video *video, const char *path, demo_extent size, doub
     video->planes = malloc(luma_bytes(size) + 2 * chroma_bytes(size));
     if (!video->planes)
         return DEMO_FAIL("out of memory for a video frame; use a smaller --window");
+    // A signal that ends the wait for a pipe's reader ends the run as it would a frame later.
+    demo_catch_interrupts();
     if (!demo_output_open(&video->output, path))
-        return false;
+        return demo_interrupted();
+    // The frames so far are a video that plays, so they are worth leaving behind.
+    demo_remove_if_killed(NULL);
     // A time-lapse or a slow motion has no real-time rate that a player could keep.
     const long millihertz = dt >= 1.0 / 240 && dt <= 1 ? lround(1000 / dt) : 60000;
     const long divisor = millihertz % 1000 == 0 ? 1000 : 1;
-    fprintf(video->output.file, "YUV4MPEG2 W%d H%d F%ld:%ld Ip A1:1 C420jpeg\n", size.width,
-            size.height, millihertz / divisor, 1000 / divisor);
-    return demo_output_healthy(&video->output);
+    fprintf(video->output.file, "YUV4MPEG2 W%d H%d F%ld:%ld Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
+            size.width, size.height, millihertz / divisor, 1000 / divisor);
+    return true;
 }
 
 bool demo_video_add(demo_video *video, demo_picture picture) {
-    uint8_t *end = write_luma(picture, video->planes);
-    end = write_chroma(picture, (const int[]){-38, -74, 112}, end);
-    end = write_chroma(picture, (const int[]){112, -94, -18}, end);
+    const colour_matrix *matrix = matrix_for(picture.size);
+    uint8_t *end = write_luma(picture, matrix->y, video->planes);
+    end = write_chroma(picture, matrix->cb, end);
+    end = write_chroma(picture, matrix->cr, end);
     fputs("FRAME\n", video->output.file);
     fwrite(video->planes, 1, (size_t)(end - video->planes), video->output.file);
     return demo_output_healthy(&video->output);

@@ -11,6 +11,8 @@ typedef struct demo_picture {
 } demo_picture;
 
 bool demo_save_png(const char *path, demo_picture picture);
+// Saves it as STEM-001.png, or under the first number that is unused, and says which.
+bool demo_save_new_png(const char *stem, demo_picture picture);
 
 bool demo_save_npy(const char *path, const size_t shape[DEMO_MAX_RANK], const float *values);
 

@@ -1,91 +1,19 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for fopencookie
+#define _GNU_SOURCE
 #include "demo/files/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "demo/files/place.h"
+#include "demo/interrupt.h"
 #include "demo/say.h"
 
-static bool is_standard_output(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
-           strcmp(path, "/dev/fd/1") == 0;
-}
-
-// A pipe, a device, or a descriptor that the shell opened: nothing that could be replaced.
-static bool is_stream(const char *path) {
-    if (strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
-        return true;
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-}
-
-// The length of the part before the file's own name, with its slash.
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
-static bool fits(int length) {
-    if (length >= PATH_MAX)
-        errno = ENAMETOOLONG;
-    return length < PATH_MAX;
-}
-
-// The absolute name that `path` leads to. Renaming onto it keeps a symbolic link a link.
-static bool resolve(const char *path, char target[PATH_MAX]) {
-    if (realpath(path, target))
-        return true;
-    if (errno != ENOENT)
-        return false;
-    // The file is new, so `path` is either its name or a link that waits for it.
-    char link[PATH_MAX] = "", name[PATH_MAX], folder[PATH_MAX], real_folder[PATH_MAX];
-    if (readlink(path, link, sizeof link - 1) > 0) {
-        const int kept = link[0] == '/' ? 0 : folder_length(path);
-        if (!fits(snprintf(name, sizeof name, "%.*s%s", kept, path, link)))
-            return false;
-        path = name;
-    }
-    const int length = folder_length(path);
-    return fits(snprintf(folder, sizeof folder, "%.*s.", length, path)) &&
-           realpath(folder, real_folder) &&
-           fits(snprintf(target, PATH_MAX, "%s/%s", real_folder, path + length));
-}
-
-// The permissions for the new file: the old one's, if there is one and we may replace it.
-static bool choose_mode(const char *target, mode_t *mode) {
-    struct stat old;
-    if (stat(target, &old) != 0) {
-        const mode_t mask = umask(0);
-        umask(mask);
-        *mode = 0666 & ~mask;
-        return errno == ENOENT;
-    }
-    *mode = old.st_mode & 0777;
-    errno = EISDIR;
-    return !S_ISDIR(old.st_mode) && access(target, W_OK) == 0;
-}
-
-static FILE *open_temporary(demo_output *output) {
-    char name[PATH_MAX];
-    mode_t mode = 0;
-    if (!resolve(output->path, output->target) || !choose_mode(output->target, &mode) ||
-        !fits(snprintf(name, sizeof name, "%.*s.ferry-XXXXXX", folder_length(output->target),
-                       output->target)))
-        return NULL;
-    const int descriptor = mkstemp(name);
-    if (descriptor < 0)
-        return NULL;
-    memcpy(output->temporary, name, sizeof name);
-    // Some file systems have no permissions to set, and the contents matter more.
-    (void)fchmod(descriptor, mode);
-    FILE *file = fdopen(descriptor, "wb");
-    if (!file)
-        close(descriptor);
-    return file;
-}
+static const char *reserved[DEMO_MOST_OUTPUTS];
 
 static const char *advice(int error) {
     switch (error) {
@@ -102,91 +30,211 @@ static const char *advice(int error) {
         return "; make room, or write less";
     case EPIPE:
         return "; the program that was reading has ended";
+    case EBADF:
+        return "; it is not open for writing, so redirect it to a file or a pipe";
+    case ELOOP:
+        return "; the links form a loop, so name a file";
     default:
         return "";
     }
 }
 
-static bool give_up(demo_output *output) {
-    const int error = errno;
+static bool give_up(demo_output *output, int error) {
     demo_output_abandon(output);
+    const char *cause =
+        error == EINTR ? "a signal came while nothing was reading it" : strerror(error);
     if (strcmp(output->path, "-") == 0)
-        return DEMO_FAIL("cannot write to standard output: %s%s", strerror(error), advice(error));
-    return DEMO_FAIL("cannot write \"%s\": %s%s", output->path, strerror(error), advice(error));
+        return DEMO_FAIL("cannot write to standard output: %s%s", cause, advice(error));
+    return DEMO_FAIL("cannot write \"%s\": %s%s", output->path, cause, advice(error));
 }
 
 void demo_output_survive_failures(void) {
+    demo_place_secure_standard_streams();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
 
-bool demo_output_open(demo_output *output, const char *path) {
-    *output = (demo_output){.path = path};
-    if (is_standard_output(path))
-        output->file = stdout;
-    else if (is_stream(path))
-        output->file = fopen(path, "ab");
-    else
-        output->file = open_temporary(output);
-    return output->file || give_up(output);
+void demo_output_reserve(const char *path) {
+    size_t free_slot = 0;
+    while (free_slot + 1 < DEMO_MOST_OUTPUTS && reserved[free_slot])
+        free_slot++;
+    reserved[free_slot] = path;
+    if (demo_output_same(path, "-"))
+        demo_place_divert_printing();
 }
 
+// ---- Opening ------------------------------------------------------------------------------------
+
+// Nothing is written after a failure, which would leave a gap.
+static ssize_t write_bytes(void *cookie, const char *bytes, size_t count) {
+    demo_output *output = cookie;
+    if (!output->error && !demo_write(output->descriptor, bytes, count))
+        output->error = errno;
+    return output->error ? 0 : (ssize_t)count;
+}
+
+static int close_descriptor(void *cookie) {
+    return close(((demo_output *)cookie)->descriptor);
+}
+
+static bool attach(demo_output *output, int descriptor) {
+    if (descriptor < 0)
+        return give_up(output, errno);
+    output->descriptor = descriptor;
+    output->file = fopencookie(
+        output, "w", (cookie_io_functions_t){.write = write_bytes, .close = close_descriptor});
+    if (!output->file)
+        close(descriptor);
+    return output->file || give_up(output, ENOMEM);
+}
+
+static mode_t default_mode(void) {
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static bool open_temporary(demo_output *output, mode_t mode) {
+    int descriptor = -1;
+    if (demo_join_path(output->temporary, output->target, demo_folder_length(output->target),
+                       ".ferry-XXXXXX")) {
+        demo_remove_if_killed(output->temporary);
+        descriptor = mkostemp(output->temporary, O_CLOEXEC);
+    }
+    if (descriptor < 0)
+        output->temporary[0] = '\0';
+    else // Some file systems have no permissions to set, and the contents matter more.
+        (void)fchmod(descriptor, mode);
+    return attach(output, descriptor);
+}
+
+static bool find_writable(const char *path, demo_place *place) {
+    return demo_place_find(path, place) &&
+           (place->descriptor >= 0 || !place->exists || access(place->target, W_OK) == 0);
+}
+
+bool demo_output_open(demo_output *output, const char *path) {
+    *output = (demo_output){.path = path};
+    demo_place place;
+    if (!find_writable(path, &place))
+        return give_up(output, errno);
+    if (place.descriptor >= 0)
+        return attach(output, fcntl(place.descriptor, F_DUPFD_CLOEXEC, 0));
+    if (!place.replaceable)
+        return attach(output, demo_open_stream(place.target));
+    memcpy(output->target, place.target, sizeof output->target);
+    return open_temporary(output, place.exists ? place.status.st_mode & 0777 : default_mode());
+}
+
+bool demo_output_check(const char *path) {
+    demo_output output = {.path = path};
+    demo_place place;
+    if (!find_writable(path, &place))
+        return give_up(&output, errno);
+    // Opening and closing a pipe would tell its reader that the data has ended.
+    if (!place.replaceable)
+        return true;
+    const bool opened = demo_output_open(&output, path);
+    demo_output_abandon(&output);
+    return opened;
+}
+
+// ---- Numbered pictures --------------------------------------------------------------------------
+
+static bool is_taken(const char *path) {
+    struct stat status;
+    bool taken = lstat(path, &status) == 0;
+    for (size_t i = 0; !taken && i < DEMO_MOST_OUTPUTS && reserved[i]; i++)
+        taken = demo_output_same(reserved[i], path);
+    return taken;
+}
+
+static void next_picture_name(const char *stem, int *number, char path[PATH_MAX]) {
+    do
+        snprintf(path, PATH_MAX, "%s-%03d.png", stem, ++*number);
+    while (is_taken(path));
+}
+
+void demo_output_new_picture_name(const char *stem, char path[PATH_MAX]) {
+    next_picture_name(stem, &(int){0}, path);
+}
+
+bool demo_output_open_new_picture(demo_output *output, const char *stem) {
+    *output = (demo_output){.path = output->target, .stem = stem};
+    demo_output_new_picture_name(stem, output->target);
+    return open_temporary(output, default_mode());
+}
+
+// Renames, but fails with EEXIST rather than replace a file.
+static bool rename_exclusively(const char *from, const char *to) {
+    if (link(from, to) == 0) {
+        unlink(from);
+        return true;
+    }
+    // FAT and many shared folders have no hard links. There an empty file holds the name, for the
+    // one call that puts the finished file in its place.
+    const int holder = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (holder < 0)
+        return false;
+    close(holder);
+    if (rename(from, to) == 0)
+        return true;
+    const int error = errno;
+    unlink(to);
+    errno = error;
+    return false;
+}
+
+static bool claim_picture_name(demo_output *output) {
+    for (int number = 0;;) {
+        next_picture_name(output->stem, &number, output->target);
+        if (rename_exclusively(output->temporary, output->target))
+            return true;
+        if (errno != EEXIST)
+            return false;
+    }
+}
+
+// ---- Closing ------------------------------------------------------------------------------------
+
 bool demo_output_healthy(demo_output *output) {
-    return (!ferror(output->file) && fflush(output->file) == 0) || give_up(output);
+    if (!output->file)
+        return false;
+    fflush(output->file);
+    return !output->error || give_up(output, output->error);
 }
 
 static bool close_file(demo_output *output) {
     FILE *file = output->file;
     output->file = NULL;
-    return !file || file == stdout || fclose(file) == 0;
+    return !file || fclose(file) == 0;
+}
+
+static void forget_temporary(demo_output *output) {
+    demo_remove_if_killed(NULL);
+    output->temporary[0] = '\0';
 }
 
 bool demo_output_commit(demo_output *output) {
     if (!demo_output_healthy(output))
         return false;
     if (!output->temporary[0])
-        return close_file(output) || give_up(output);
-    if (fsync(fileno(output->file)) != 0 || !close_file(output) ||
-        rename(output->temporary, output->target) != 0)
-        return give_up(output);
-    output->temporary[0] = '\0';
+        return close_file(output) || give_up(output, errno);
+    if (fsync(output->descriptor) != 0 || !close_file(output) ||
+        !(output->stem ? claim_picture_name(output)
+                       : rename(output->temporary, output->target) == 0))
+        return give_up(output, errno);
+    forget_temporary(output);
     return true;
 }
 
 bool demo_output_flush_standard(void) {
-    demo_output output;
-    return demo_output_open(&output, "-") && demo_output_commit(&output);
+    return (fflush(stdout) == 0 && !ferror(stdout)) || give_up(&(demo_output){.path = "-"}, errno);
 }
 
 void demo_output_abandon(demo_output *output) {
     close_file(output);
     if (output->temporary[0])
         unlink(output->temporary);
-    output->temporary[0] = '\0';
-}
-
-bool demo_output_check(const char *path) {
-    // Opening and closing a pipe would tell its reader that the data has ended.
-    if (is_standard_output(path) || is_stream(path))
-        return true;
-    demo_output output;
-    const bool opened = demo_output_open(&output, path);
-    demo_output_abandon(&output);
-    return opened;
-}
-
-bool demo_output_same(const char *first, const char *second) {
-    if (is_standard_output(first) || is_standard_output(second))
-        return is_standard_output(first) && is_standard_output(second);
-    char first_target[PATH_MAX], second_target[PATH_MAX];
-    return !is_stream(first) && resolve(first, first_target) && resolve(second, second_target) &&
-           strcmp(first_target, second_target) == 0;
-}
-
-void demo_output_new_picture_name(const char *stem, char path[PATH_MAX]) {
-    struct stat status;
-    int number = 0;
-    do
-        snprintf(path, PATH_MAX, "%s-%03d.png", stem, ++number);
-    while (lstat(path, &status) == 0);
+    forget_temporary(output);
 }
