@@ -44,7 +44,7 @@ static bool cuda_has_a_gpu(void) {
         void *symbol;
         int (*call)(unsigned flags);
     } init = {driver ? dlsym(driver, "cuInit") : NULL};
-    return init.symbol && init.call(0) == 0;
+    return init.call && init.call(0) == 0;
 }
 
 static bool nvidia_can_draw_a_window(void) {

@@ -42,8 +42,8 @@ TEST(no_path_and_no_other_programs_message_gets_through) {
         "'driver': {'stub': true}, 'env': {'LD_PRELOAD': 'jsmith42.so /a/4815162/libcuda.so'}",
         "'egl_vendors': [], 'env': {'__EGL_VENDOR_LIBRARY_FILENAMES': '/etc:/etc/jsmith42.json'}",
         "'env': {'NVIDIA_VISIBLE_DEVICES': '/run/jsmith42', 'PBS_JOBID': '4815162.node17'}",
-        "'libraries': [{'name': 'cudnn', 'version': '9.1', 'path': '/jsmith1/libcudnn.so.9.1'}, "
-        "{'name': 'cudnn', 'version': '9.2', 'path': '/jsmith1/libcudnn.so.9.2'}]",
+        ("'libraries': [{'name': 'cudnn', 'version': '9.1', 'path': '/jsmith1/libcudnn.so.9.1'}, "
+         "{'name': 'cudnn', 'version': '9.2', 'path': '/jsmith1/libcudnn.so.9.2'}]"),
     };
     for (size_t i = 0; i < COUNT(machines); i++) {
         write_machine(machines[i]);
