@@ -49,8 +49,9 @@ static void print_help(void) {
         "Usage: ferry-bench [FLAG]...\n"
         "Times frames of 64 KiB, 1, 16 and 128 MiB on every route, and checks their contents.\n\n");
     demo_params_print_help(params);
-    printf("\nExit status: 0 success, 1 a wrong frame, a failure or a refused request, 2 a wrong "
-           "flag or value.\n");
+    printf("\nExit status: 0 success, 1 nothing timed, a wrong frame, a failure or a refused "
+           "request,\n"
+           "2 a wrong flag or value.\n");
 }
 
 // ---- The GL context -----------------------------------------------------------------------------
@@ -111,6 +112,17 @@ static bool save_chart(const bench_results *results, const char *path) {
     return demo_output_commit(&output);
 }
 
+// The link and the naive copy are only there to compare with, unless one was asked for.
+static bool has_result(const options *chosen, const bench_results *results) {
+    const bench_row *last = &results->rows[results->row_count - 1];
+    for (const bench_row *row = results->rows; row <= last; row++)
+        for (int size = 0; size < results->size_count; size++)
+            if ((!row->baseline || (chosen->route > 0 && row == last)) &&
+                bench_was_timed(row, size) && row->cells[size].verified)
+                return true;
+    return false;
+}
+
 static bool report(const options *chosen, const bench_results *results) {
     bool succeeded = true;
     if (chosen->json)
@@ -118,6 +130,9 @@ static bool report(const options *chosen, const bench_results *results) {
     else
         bench_print_table(results, stdout);
     succeeded &= demo_output_flush_standard();
+    if (!has_result(chosen, results))
+        return DEMO_FAIL("no route has a time at any size%s; the results say why",
+                         chosen->chart ? ", so no chart was saved" : "");
     return (!chosen->chart || save_chart(results, chosen->chart)) && succeeded;
 }
 

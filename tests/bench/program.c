@@ -78,6 +78,15 @@ TEST(a_size_that_does_not_fit_is_unavailable) {
     assert_between(report_number(entry_in("unavailable", "staged"), "bytes"), 2 << 20, 2 << 20);
 }
 
+TEST(a_run_that_times_nothing_fails_and_keeps_the_old_chart) {
+    run_expecting(1, "echo old > c.svg; BENCH_MACHINE=small bench_on_double" QUICK
+                     "--kib 2048 --route staged --json --chart c.svg > r.json");
+    assert_contains(said(), "no route has a time");
+    assert_between(report_number(entry_in("unavailable", "staged"), "bytes"), 2 << 20, 2 << 20);
+    assert_string_equal(read_file("c.svg", NULL), "old\n");
+    run_ok("bench_on_double" QUICK "--route link");
+}
+
 TEST(a_gpus_name_stays_text) {
     run_ok("bench_on_double" QUICK "--json --chart c.svg > r.json");
     assert_string_equal(report_text(read_report("r.json"), "compute"), "A <\"GPU\"> & co\x01");
@@ -93,6 +102,7 @@ int main(int argc, char **argv) {
         IN_FOLDER(each_route_that_the_machine_has_is_timed_at_one_depth),
         IN_FOLDER(frames_that_stop_arriving_are_not_passed_as_fast),
         IN_FOLDER(a_size_that_does_not_fit_is_unavailable),
+        IN_FOLDER(a_run_that_times_nothing_fails_and_keeps_the_old_chart),
         IN_FOLDER(a_gpus_name_stays_text),
     };
     return argc > 1 && strcmp(argv[1], "double") == 0
