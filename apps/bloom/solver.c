@@ -141,6 +141,12 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     return true;
 }
 
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const bloom_job *job = &((const bloom *)solver)->job;
+    const size_t points = (size_t)job->padded_width * (size_t)job->padded_height;
+    return demo_check_finite(job->planes, BLOOM_COLOURS * points * sizeof *job->planes, stream);
+}
+
 static void destroy(void *solver) {
     release_arrays(solver);
     free(solver);
@@ -165,6 +171,7 @@ const demo_solver bloom_solver = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
     .tune = tune,
     .skip = skip,
 };

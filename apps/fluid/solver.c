@@ -18,6 +18,7 @@ typedef struct simulation {
     fluid_settings settings;
     fluid_stirrer stirrer;
     fluid_step step;
+    double longest_step;
     void *block; // all the arrays
     fluid_projector *to_middle;
     fluid_projector *to_velocity;
@@ -78,6 +79,7 @@ static bool step(void *solver, double dt, demo_frame *frame) {
     if (dt == 0)
         return each_fluid_show(&self->step, size, size, frame->stream);
 
+    self->longest_step = fmax(self->longest_step, dt);
     self->step.dt = (float)dt;
     self->step.diffusion = (float)(settings->viscosity * dt);
     self->step.dye_left = stirs ? (float)exp(-settings->fading * dt) : 1;
@@ -128,6 +130,24 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     }
     free(tracers);
     return copied;
+}
+
+// Advection only interpolates, so a step that is too long does not blow up. It gives a calm flow
+// that is wrong, and so the step itself is judged. Every scene's eddies turn in about a second.
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const simulation *self = solver;
+    const size_t velocity_bytes = fluid_cells(&self->settings) * sizeof(fluid_vector),
+                 dye_bytes = fluid_dye_cells(&self->settings) * sizeof(fluid_dye);
+    demo_verdict verdict = demo_check_finite(self->step.velocity, velocity_bytes, stream);
+    if (verdict == DEMO_SOUND)
+        verdict = demo_check_finite(self->step.dye, dye_bytes, stream);
+    if (verdict != DEMO_SOUND)
+        return verdict;
+    verdict = demo_verdict_of(self->longest_step, 0.1, 0.5);
+    if (verdict != DEMO_SOUND)
+        demo_say("the result is %s: steps of %g s are too long to follow the eddies; try --dt 1/20",
+                 demo_verdict_name(verdict), self->longest_step);
+    return verdict;
 }
 
 static bool set_scene(const simulation *self, uint32_t seed, ferry_stream stream) {
@@ -191,6 +211,7 @@ const demo_solver fluid_solver = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
     .tune = tune,
     .touch = touch,
 };

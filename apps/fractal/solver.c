@@ -51,7 +51,8 @@ static fractal_head_start head_start(const fractal_job *job, const fractal_compl
     return start;
 }
 
-static bool draw(const fractal *self, uint32_t *rgba, ferry_stream stream) {
+// The job's orbits are on the host, and `length` long.
+static fractal_job plan(const fractal *self, int iterations, int *length) {
     const fractal_settings *settings = &self->settings;
     const demo_extent size = settings->picture;
     const bool julia = settings->set == FRACTAL_JULIA;
@@ -59,10 +60,9 @@ static bool draw(const fractal *self, uint32_t *rgba, ferry_stream stream) {
     const long double complex c =
         julia ? fractal_point_at((long double)settings->julia_x, (long double)settings->julia_y)
               : middle;
-    const int iterations = (int)settings->iterations;
     // In the Mandelbrot set every orbit starts at 0, so one does for both.
     const int first = julia ? follow(middle, c, iterations, self->host_orbits) : 0;
-    const int length = first + follow(0, c, iterations, self->host_orbits + first);
+    *length = first + follow(0, c, iterations, self->host_orbits + first);
 
     const float pixel = (float)(fractal_view_side(&self->view) /
                                 (size.width > size.height ? size.width : size.height));
@@ -73,13 +73,20 @@ static bool draw(const fractal *self, uint32_t *rgba, ferry_stream stream) {
                        {(float)creall(c), (float)cimagl(c)},
                        iterations,
                        (int)settings->samples,
-                       self->orbits,
+                       self->host_orbits,
                        first};
-    job.start = head_start(&job, self->host_orbits, julia ? first : length);
+    job.start = head_start(&job, self->host_orbits, julia ? first : *length);
+    return job;
+}
+
+static bool draw(const fractal *self, uint32_t *rgba, ferry_stream stream) {
+    int length = 0;
+    fractal_job job = plan(self, (int)self->settings.iterations, &length);
+    job.orbits = self->orbits;
     job.rgba = rgba;
     return self->processor->copy(self->orbits, self->host_orbits,
                                  (size_t)length * sizeof *self->orbits, stream) &&
-           each_fractal_pixel(&job, size.width, size.height, stream);
+           each_fractal_pixel(&job, job.width, job.height, stream);
 }
 
 static void skip(void *solver, double dt) {
@@ -140,6 +147,35 @@ static bool measure_zoom(void *solver, double *side, ferry_stream stream) {
     return true;
 }
 
+// A point that has not escaped by the last iteration is drawn as part of the set. So this follows a
+// grid of points for as long as any run could, and counts those that escape late.
+static demo_verdict check(void *solver, ferry_stream stream) {
+    (void)stream;
+    const fractal *self = solver;
+    const int side = 8;
+    int length = 0, late = 0;
+    const fractal_job job = plan(self, FRACTAL_MOST_ITERATIONS, &length);
+    const demo_verdict finite =
+        demo_check_finite(job.orbits, (size_t)length * sizeof *job.orbits, NULL);
+    if (finite != DEMO_SOUND)
+        return finite;
+    float latest = 0;
+    for (int i = 0; i < side * side; i++) {
+        const int column = i % side, row = i / side;
+        const float x = ((float)column + 0.5F) / (float)side - 0.5F,
+                    y = ((float)row + 0.5F) / (float)side - 0.5F;
+        const float count = fractal_follow(&job, x * (float)job.width, y * (float)job.height).count;
+        late += count > (float)self->settings.iterations;
+        latest = fmaxf(latest, count);
+    }
+    if (2 * late <= side * side || self->settings.iterations == FRACTAL_MOST_ITERATIONS)
+        return DEMO_SOUND;
+    demo_say("the result is doubtful: about %d%% of the picture is black only for want of "
+             "iterations; try --size %.0f",
+             100 * late / (side * side), fmin(2 * (double)latest, FRACTAL_MOST_ITERATIONS));
+    return DEMO_DOUBTFUL;
+}
+
 static void touch(void *solver, demo_touch mouse) {
     fractal *self = solver;
     if (mouse.reset)
@@ -190,6 +226,7 @@ const demo_solver fractal_solver = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
     .tune = tune,
     .measure = measure_zoom,
     .touch = touch,

@@ -1,5 +1,5 @@
 # The steps stand alone, so that tests can link them too.
-add_library(nbody_steps STATIC engine_cpu.c galaxy.c scenes.c solver.c)
+add_library(nbody_steps STATIC energy.c engine_cpu.c galaxy.c scenes.c solver.c)
 target_include_directories(nbody_steps PUBLIC .)
 target_link_libraries(nbody_steps PUBLIC ferry_demo PRIVATE OpenMP::OpenMP_C)
 

@@ -2,16 +2,20 @@
 
 #include <stdlib.h>
 
+#include "energy.h"
 #include "scenes.h"
 
 typedef struct simulation {
     const nbody_engine *engine;
-    nbody_kernel kernel;
+    nbody_settings settings;
     nbody_arrays arrays; // in the processor's memory
     nbody_arrays host;   // room to set them up, and to read them back
     bool has_forces;
     bool has_moved;
     double first_energy; // NaN until it is measured
+    // For the check. Both count from the last change of softening, which changes the energy.
+    nbody_energies start;
+    double longest_step;
 } simulation;
 
 static int padded_count(const nbody_settings *settings) {
@@ -40,23 +44,31 @@ static nbody_arrays allocate_arrays(const demo_processor *processor,
     return arrays;
 }
 
+static bool fetch(const simulation *self, ferry_stream stream) {
+    return self->engine->processor->copy(self->host.bodies, self->arrays.bodies,
+                                         block_bytes(self->host.padded), stream);
+}
+
 static bool tune(void *solver, const void *fields, ferry_stream stream) {
-    (void)stream;
     simulation *self = solver;
     const nbody_settings *settings = fields;
     const float softening2 = (float)fmax(settings->softening * settings->softening, 1e-20);
-    self->kernel = settings->kernel;
     if (softening2 != self->arrays.softening2) {
-        self->arrays.softening2 = softening2;
+        if (!fetch(self, stream))
+            return false;
+        self->arrays.softening2 = self->host.softening2 = softening2;
         self->has_forces = false;
         self->first_energy = (double)NAN;
+        self->start = nbody_estimate_energy(&self->host);
+        self->longest_step = 0;
     }
+    self->settings = *settings;
     return true;
 }
 
 static bool kick_drift_pull(const simulation *self, float dt, ferry_stream stream) {
     return self->engine->begin_step(&self->arrays, dt, stream) &&
-           self->engine->find_forces(&self->arrays, self->kernel, stream);
+           self->engine->find_forces(&self->arrays, self->settings.kernel, stream);
 }
 
 static bool ensure_forces(simulation *self, ferry_stream stream) {
@@ -70,6 +82,7 @@ static bool step(void *solver, double dt, demo_frame *frame) {
         if (!ensure_forces(self, frame->stream) || !kick_drift_pull(self, (float)dt, frame->stream))
             return false;
         self->has_moved = true;
+        self->longest_step = fmax(self->longest_step, dt);
     }
     return self->engine->end_step(&self->arrays, (float)dt, frame->data, frame->stream);
 }
@@ -77,8 +90,7 @@ static bool step(void *solver, double dt, demo_frame *frame) {
 static bool read_state(void *solver, const demo_frame *frame, float *state) {
     const simulation *self = solver;
     const nbody_arrays *host = &self->host;
-    if (!self->engine->processor->copy(host->bodies, self->arrays.bodies, block_bytes(host->padded),
-                                       frame->stream))
+    if (!fetch(self, frame->stream))
         return false;
     float *accelerations = state + NBODY_DUMPED_FLOATS * host->count;
     for (int i = 0; i < host->count; i++) {
@@ -107,6 +119,20 @@ static bool measure_drift(void *solver, double *drift, ferry_stream stream) {
         self->first_energy = energy;
     *drift = (energy - self->first_energy) / fabs(self->first_energy);
     return true;
+}
+
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const simulation *self = solver;
+    const nbody_arrays *host = &self->host;
+    if (!fetch(self, stream))
+        return DEMO_UNCHECKED;
+    // The stars' looks are not floats. This is only a copy.
+    for (int i = 0; i < host->count; i++)
+        host->velocities[i].look = 0;
+    const demo_verdict finite = demo_check_finite(host->bodies, block_bytes(host->padded), NULL);
+    if (finite != DEMO_SOUND || self->longest_step == 0)
+        return finite;
+    return nbody_judge_energy(host, self->start, &self->settings, self->longest_step);
 }
 
 static void destroy(void *solver) {
@@ -148,6 +174,7 @@ const demo_solver nbody_solver = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
     .tune = tune,
     .measure = measure_drift,
 };

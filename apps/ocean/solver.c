@@ -50,6 +50,20 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     return self->processor->copy(state, self->job.state, self->state_bytes, frame->stream);
 }
 
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const ocean *self = solver;
+    const demo_verdict finite = demo_check_finite(self->job.state, self->state_bytes, stream);
+    const ocean_spectrum *spectrum = &self->job.sea.spectrum;
+    const double height = ocean_significant_height(&self->job.sea);
+    if (finite != DEMO_SOUND || height <= spectrum->depth)
+        return finite;
+    demo_say("the result is doubtful: waves of %.1f m would break in %g m of water; try %s--depth "
+             "%.0f or more",
+             height, spectrum->depth, spectrum->feels_floor ? "" : "--spectrum tma, or ",
+             ceil(2 * height));
+    return DEMO_DOUBTFUL;
+}
+
 static bool allocate_arrays(ocean *self, size_t cells, ferry_stream stream) {
     const demo_processor *processor = self->processor;
     ocean_job *job = &self->job;
@@ -100,5 +114,6 @@ const demo_solver ocean_solver = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
     .tune = tune,
 };

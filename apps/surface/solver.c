@@ -143,6 +143,12 @@ static bool count_triangles(void *solver, double *count, ferry_stream stream) {
     return true;
 }
 
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const surface *self = solver;
+    return demo_check_finite(self->job.samples, surface_samples(&self->settings) * sizeof(float),
+                             stream);
+}
+
 static void destroy(void *solver) {
     surface *self = solver;
     self->processor->release(self->job.samples);
@@ -179,6 +185,7 @@ const demo_solver surface_solver = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
     .tune = tune,
     .measure = count_triangles,
     .skip = skip,

@@ -1,7 +1,7 @@
 # A program links `ferry` after this. The tests link the CUDA double in its place.
 add_library(ferry_demo STATIC
     change.c choose.c context.c create.c demo.c finish.c frame.c interactive.c interrupt.c loop.c
-    memory.c options.c paint.c params.c report.c say.c settings.c verify.c
+    memory.c options.c paint.c params.c report.c say.c settings.c verdict.c verify.c
     compute/free_memory.c compute/processor_cpu.c compute/samples.c compute/stopwatch.c
     display/camera.c display/canvas.c display/gl.c display/headless.c display/pass.c
     display/relay.c display/studio.c display/window.c files/formats.c files/output.c

@@ -10,6 +10,7 @@
 #include "demo/display/camera.h"
 #include "demo/params.h"
 #include "demo/say.h"
+#include "demo/verdict.h"
 
 enum {
     DEMO_MAX_RANK = 4
@@ -65,6 +66,8 @@ typedef struct demo_solver {
     // Advances with no frame. For a demo whose frames do not build on each other, so that those
     // that nobody sees need not be made.
     void (*skip)(void *solver, double dt);
+    // Judges the state at the end of a run. Unless that is sound, it says which flag to change.
+    demo_verdict (*check)(void *solver, ferry_stream stream);
 } demo_solver;
 
 // What follows from a demo's settings, known before anything is allocated.

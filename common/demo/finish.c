@@ -59,8 +59,11 @@ bool demo_run_finish(demo_run *run) {
                      demo_run_screenshot(run, options->screenshot);
     if (options->dump || options->verify)
         succeeded &= dump_and_verify(run, &verify_error);
+    const demo_verdict verdict =
+        run->solver->check ? run->solver->check(run->simulation, run->info->stream) : DEMO_SOUND;
+    succeeded &= verdict <= DEMO_DOUBTFUL;
     if (options->report)
         succeeded &= ((run->frames == 0 && run->layout.is_heavy) || demo_run_measure(run)) &&
-                     demo_report_save(run, verify_error);
+                     demo_report_save(run, verify_error, verdict);
     return succeeded;
 }

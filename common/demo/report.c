@@ -29,7 +29,7 @@ static bool add_settings(cJSON *report, const demo_run *run) {
     return added;
 }
 
-static bool fill(cJSON *report, const demo_run *run, double verify_error) {
+static bool fill(cJSON *report, const demo_run *run, double verify_error, demo_verdict verdict) {
     const ferry_info *info = run->info;
     return add_text(report, "program", run->demo->name) &&
            add_text(report, "version", FERRY_VERSION) && add_text(report, "route", info->route) &&
@@ -43,14 +43,15 @@ static bool fill(cJSON *report, const demo_run *run, double verify_error) {
            add_number(report, "frame_ms", demo_samples_median(&run->frame_ms)) &&
            add_number(report, "step_ms", demo_samples_median(&run->stopwatch.step_ms)) &&
            add_number(report, "verify_error", verify_error) &&
+           add_text(report, "verdict", demo_verdict_name(verdict)) &&
            add_text(report, "quality", demo_quality_name(run->quality)) &&
            (!run->layout.gauge || add_number(report, run->layout.gauge, run->gauge)) &&
            add_settings(report, run);
 }
 
-bool demo_report_save(const demo_run *run, double verify_error) {
+bool demo_report_save(const demo_run *run, double verify_error, demo_verdict verdict) {
     cJSON *report = cJSON_CreateObject();
-    char *text = report && fill(report, run, verify_error) ? cJSON_Print(report) : NULL;
+    char *text = report && fill(report, run, verify_error, verdict) ? cJSON_Print(report) : NULL;
     cJSON_Delete(report);
     if (!text)
         return DEMO_FAIL("out of memory for the report");

@@ -4,4 +4,4 @@
 #include "demo/run.h"
 
 // `verify_error` is NaN where there is none.
-bool demo_report_save(const demo_run *run, double verify_error);
+bool demo_report_save(const demo_run *run, double verify_error, demo_verdict verdict);

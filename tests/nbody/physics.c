@@ -1,5 +1,7 @@
 // Gravity against sums in double precision, and against theory. With "gpu", on both kernels.
 #include "demo/verify.h"
+#include "energy.h"
+#include "scenes.h"
 #include "solver.h"
 #include "support/simulation.h"
 #include "support/test.h"
@@ -149,6 +151,21 @@ TEST(it_keeps_its_energy_and_the_gauge_says_how_well) {
     simulation_close(&run);
 }
 
+TEST(the_checks_estimate_of_the_energy_is_exact_for_few_bodies_and_close_for_many) {
+    static const int counts[] = {2, 301, 302, 8193};
+    static nbody_body bodies[8193];
+    static nbody_vector velocities[COUNT(bodies)];
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        simulation run = open_scene(NBODY_GALAXIES, counts[i], 0.05);
+        const energy exact = energy_of(run.state, counts[i], 0.05);
+        const nbody_arrays host = {counts[i], counts[i], 0.05F * 0.05F, bodies, velocities};
+        nbody_set_scene(NBODY_GALAXIES, 7, &host);
+        const double ratio = nbody_estimate_energy(&host).total / (exact.kinetic + exact.potential);
+        assert_between(fabs(ratio - 1), 0, counts[i] > 4096 ? 5e-3 : 1e-5);
+        simulation_close(&run);
+    }
+}
+
 TEST(the_plain_kernel_repeats_to_the_bit) {
     const nbody_kernel chosen = kernel;
     kernel = NBODY_PLAIN;
@@ -176,6 +193,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_figure_eight_closes_to_second_order),
         cmocka_unit_test(a_plummer_sphere_starts_in_equilibrium),
         cmocka_unit_test(it_keeps_its_energy_and_the_gauge_says_how_well),
+        cmocka_unit_test(
+            the_checks_estimate_of_the_energy_is_exact_for_few_bodies_and_close_for_many),
         cmocka_unit_test(the_plain_kernel_repeats_to_the_bit),
         cmocka_unit_test(memory_grows_in_proportion),
     };

@@ -48,7 +48,7 @@ TEST(the_panel_changes_the_scene) {
 }
 
 TEST(the_panel_refuses_a_size_that_would_freeze_the_cpu) {
-    run_ok("ferry-nbody --route cpu --size 64 --window 480x480 &" DRIVE_WINDOW
+    run_ok("ferry-nbody --route cpu --size 64 --dt 0 --window 480x480 &" DRIVE_WINDOW
            "click 270 381;" QUIT);
     assert_contains(said(), "would freeze the window");
 }

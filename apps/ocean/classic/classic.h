@@ -19,5 +19,15 @@ static inline classic_patch classic_patch_from(const ocean_settings *settings, u
     };
 }
 
+static inline demo_verdict classic_check(classic_patch patch, const void *floats, size_t bytes,
+                                         ferry_stream stream) {
+    const demo_verdict finite = demo_check_finite(floats, bytes, stream);
+    if (finite != DEMO_SOUND || patch.wind_speed <= 20)
+        return finite;
+    demo_say("the result is doubtful: this wind's waves outgrow the classic patch, so they are too "
+             "low; try --wind 20 or less, or another --preset");
+    return DEMO_DOUBTFUL;
+}
+
 extern const demo_solver classic_solver_cuda;
 extern const demo_solver classic_solver_cpu;

@@ -6,6 +6,7 @@
 
 typedef struct cpu_ocean {
     int size;
+    classic_patch patch;
     uint64_t now;
     ocean_wave *waves; // size rows of size / 2 + 1
     ocean_complex *spectrum;
@@ -70,6 +71,12 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     return true;
 }
 
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const cpu_ocean *ocean = solver;
+    const size_t points = (size_t)ocean->size * (size_t)ocean->size;
+    return classic_check(ocean->patch, ocean->heights, points * sizeof *ocean->heights, stream);
+}
+
 static void destroy(void *solver) {
     cpu_ocean *ocean = solver;
     demo_fft_cpu.destroy(ocean->plan);
@@ -90,6 +97,7 @@ static void *create(const void *settings, uint32_t seed, ferry_stream stream) {
                                   patch.size / 2 + 1};
     *ocean = (cpu_ocean){
         .size = patch.size,
+        .patch = patch,
         .waves = allocate(half_plane_cells(settings) * sizeof *ocean->waves),
         .spectrum = allocate(half_plane_cells(settings) * sizeof *ocean->spectrum),
         .heights = allocate(ocean_plane_points(settings) * sizeof *ocean->heights),
@@ -110,4 +118,5 @@ const demo_solver classic_solver_cpu = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
 };

@@ -45,6 +45,13 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     return demo_processor_cuda.copy(state, frame->data, ocean->frame_bytes, frame->stream);
 }
 
+// The heights have left with the frame, but they are only a sum of these waves.
+static demo_verdict check(void *solver, ferry_stream stream) {
+    const classic_grids *grids = &((const cuda_ocean *)solver)->grids;
+    const size_t cells = (size_t)grids->patch.size * (size_t)grids->pitch;
+    return classic_check(grids->patch, grids->waves, cells * sizeof *grids->waves, stream);
+}
+
 static bool allocate_grids(classic_grids *grids, size_t cells) {
     grids->waves = demo_processor_cuda.allocate(cells * sizeof *grids->waves);
     if (grids->waves)
@@ -91,4 +98,5 @@ const demo_solver classic_solver_cuda = {
     .step = step,
     .read = read_state,
     .destroy = destroy,
+    .check = check,
 };
