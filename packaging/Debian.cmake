@@ -1,7 +1,8 @@
 # `cpack` makes a .deb for the distribution that it runs on.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ferry)
-set(CPACK_PACKAGE_CONTACT "The Ferry authors" CACHE STRING "The .deb's maintainer")
+set(CPACK_PACKAGE_CONTACT "The Ferry authors <ferry@example.org>"
+    CACHE STRING "The .deb's maintainer, as NAME <ADDRESS>")
 # As one component, so that cpack leaves install_manifest.txt alone.
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
@@ -16,6 +17,8 @@ on another GPU and copies the frames across. It comes with demos, a benchmark,
 and a doctor that explains CUDA_VISIBLE_DEVICES.]])
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianFiles.cmake)
 
 # dpkg-shlibdeps finds what is linked. The rest is loaded at run time.

@@ -37,6 +37,15 @@ TEST(the_library_exports_what_its_header_declares_and_needs_no_cuda_or_gl) {
     run_expecting(1, "readelf -d 'my tree'/lib*/libferry.so | grep -E 'NEEDED.*(cuda|GL)'");
 }
 
+// FFTW is under the GPL, so a file with both it and NVIDIA's runtime could not be passed on.
+TEST(nothing_links_fftw) {
+    install();
+    run_ok("set -e; for file in 'my tree'/bin/* 'my tree'/lib*/*.so; do"
+           "  ldd \"$file\"; nm \"$file\"; "
+           "done > links; grep -q libkissfft links; grep -q demo_fft_cpu links");
+    run_expecting(1, "grep -i fftw links >&2");
+}
+
 // A project that links it statically sees its inner names too, so those must not clash either.
 TEST(every_name_in_the_static_library_has_the_prefix) {
     run_ok("nm -g --defined-only \"$FERRY_BINARY/common/ferry/libferry.a\" |"
@@ -124,6 +133,7 @@ int main(void) {
         IN_FOLDER(the_programs_run_from_anywhere),
         IN_FOLDER(no_file_leads_back_to_where_it_came_from),
         IN_FOLDER(the_library_exports_what_its_header_declares_and_needs_no_cuda_or_gl),
+        IN_FOLDER(nothing_links_fftw),
         IN_FOLDER(every_name_in_the_static_library_has_the_prefix),
         IN_FOLDER(pkg_config_builds_a_program_in_c_and_in_cpp),
         IN_FOLDER(each_flag_is_in_its_man_page),
