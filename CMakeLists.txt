@@ -4,11 +4,12 @@ string(REGEX MATCH "[0-9.]+" ferry_version "${ferry_version}")
 project(Ferry VERSION ${ferry_version} LANGUAGES C
         DESCRIPTION "carries CUDA's results to OpenGL, whichever GPU each is on")
 
-set(FERRY_CUDA AUTO CACHE STRING "Build for CUDA: ON, OFF, or AUTO to do so where nvcc is found")
+set(FERRY_CUDA AUTO CACHE STRING "Build for CUDA: ON, OFF, or AUTO to do so where nvcc works")
 option(FERRY_DEMOS "Build the demos" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_TESTS "Build the tests, which need the demos" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_INSTALL "Build the shared library, and add the rules to install" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_WERROR "Treat warnings as errors" OFF)
+option(FERRY_FAIL_SKIPS "Fail a test that needs no GPU if any of it is skipped" OFF)
 option(FERRY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FERRY_FUZZ "Build the fuzz targets for libFuzzer, with the sanitizers. Needs Clang" OFF)
 

@@ -54,7 +54,12 @@ function(ferry_test name)
     else()
         list(APPEND changes CUDA_VISIBLE_DEVICES=set:-1)
     endif()
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+    if(FERRY_FAIL_SKIPS AND NOT TEST_GPU)
+        set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+    else()
+        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600
         ENVIRONMENT "LC_ALL=C;${sanitizer_environment};${TEST_SET}"
         ENVIRONMENT_MODIFICATION "${changes}")
 endfunction()
@@ -86,6 +91,13 @@ ferry_test(demo_window DISPLAY x11)
 ferry_test(demo_panel DISPLAY x11)
 ferry_test(demo_wayland DISPLAY wayland)
 ferry_test(setup_run_script SET FERRY_SOURCE=${PROJECT_SOURCE_DIR})
+ferry_test_program(setup/toolkit ferry)
+ferry_test(setup_toolkit SET FERRY_SOURCE=${PROJECT_SOURCE_DIR})
+if(FERRY_WITH_CUDA)
+    ferry_test(setup_toolkit_real PROGRAM setup_toolkit ARGUMENT real
+        SET FERRY_SOURCE=${PROJECT_SOURCE_DIR} FERRY_NVCC=${CMAKE_CUDA_COMPILER}
+            CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER} "CUDAFLAGS=${CMAKE_CUDA_FLAGS}")
+endif()
 
 # These run a demo's step on the CPU, and again on a GPU.
 foreach(source nbody/physics fluid/physics fractal/sets bloom/convolution surface/mesh)

@@ -23,10 +23,6 @@ target_sources(ferry_demo PRIVATE compute/fft_cpu.c)
 target_link_libraries(ferry_demo PRIVATE KissFFT::float OpenMP::OpenMP_C)
 
 if(FERRY_WITH_CUDA)
-    if(NOT TARGET CUDA::cufft)
-        message(FATAL_ERROR "This CUDA toolkit has no cuFFT. Install its libcufft-dev package, or "
-                            "build the CPU suite with -DFERRY_CUDA=OFF.")
-    endif()
     target_sources(ferry_demo PRIVATE
         compute/cuda_check.c compute/fft_cuda.c compute/graphs.c compute/processor_cuda.c)
     target_include_directories(ferry_demo SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})

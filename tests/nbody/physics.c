@@ -78,8 +78,6 @@ TEST(forces_match_a_double_sum_at_awkward_sizes) {
 }
 
 TEST(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs) {
-    if (!simulation_is_on_gpu())
-        skip();
     assert_forces(NBODY_GALAXIES, 65536, 0.05);
     assert_forces(NBODY_PLUMMER, 262144, 0.01);
     assert_forces(NBODY_GALAXIES, 2097152, 0.05);
@@ -189,7 +187,6 @@ int main(int argc, char **argv) {
     simulation_choose(argc, argv, &nbody_solver);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_match_a_double_sum_at_awkward_sizes),
-        cmocka_unit_test(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs),
         cmocka_unit_test(the_figure_eight_closes_to_second_order),
         cmocka_unit_test(a_plummer_sphere_starts_in_equilibrium),
         cmocka_unit_test(it_keeps_its_energy_and_the_gauge_says_how_well),
@@ -198,9 +195,14 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_plain_kernel_repeats_to_the_bit),
         cmocka_unit_test(memory_grows_in_proportion),
     };
+    const struct CMUnitTest large[] = {
+        cmocka_unit_test(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs),
+    };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    if (!simulation_is_on_gpu())
+        return failures;
+    failures += cmocka_run_group_tests(large, NULL, NULL);
     kernel = NBODY_PLAIN;
-    if (simulation_is_on_gpu())
-        failures += cmocka_run_group_tests(tests, NULL, NULL);
-    return failures;
+    failures += cmocka_run_group_tests(tests, NULL, NULL);
+    return failures + cmocka_run_group_tests(large, NULL, NULL);
 }

@@ -9,10 +9,10 @@ static void stand_in(const char *name, const char *script) {
 
 // A machine with every package and no GPU, whose nvcc is CUDA 13's.
 static void set_up_machine(void) {
-    run_ok("mkdir -p build/bin; echo FERRY_NVCC_IN_USE:INTERNAL=nvcc >build/CMakeCache.txt");
+    run_ok("mkdir -p build/bin; echo FERRY_NVCC_FOUND:INTERNAL=nvcc >build/CMakeCache.txt");
     stand_in("cc", "echo /present");
     stand_in("make", "true");
-    stand_in("g++", "true");
+    stand_in("g++", "echo 14");
     stand_in("cmake", "echo \"$*\" >>cmake.log");
     stand_in("nvcc", "echo sm_100; echo sm_75");
     stand_in("nvidia-smi", "false");
@@ -60,6 +60,16 @@ TEST(it_names_the_toolkit_that_a_gpu_needs) {
     assert_contains(said(), "NVIDIA H100. Install CUDA 13");
 }
 
+TEST(the_advice_for_an_older_gpu_covers_the_host_compiler) {
+    set_up_machine();
+    plug_in("Tesla P100, 6.0, 580.65.06");
+    run_expecting(7, RUN);
+    assert_null(strstr(said(), "CUDAHOSTCXX"));
+    stand_in("g++", "echo 15.2.0");
+    run_expecting(7, RUN);
+    assert_contains(said(), "CUDAHOSTCXX=g++-14");
+}
+
 TEST(an_unknown_program_exits_2_with_the_choices) {
     set_up_machine();
     run_expecting(2, RUN "oceon");
@@ -71,6 +81,7 @@ int main(void) {
         IN_FOLDER(with_nothing_missing_it_only_builds_and_starts_the_program),
         IN_FOLDER(it_installs_only_what_is_missing_and_says_which),
         IN_FOLDER(it_names_the_toolkit_that_a_gpu_needs),
+        IN_FOLDER(the_advice_for_an_older_gpu_covers_the_host_compiler),
         IN_FOLDER(an_unknown_program_exits_2_with_the_choices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
