@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "demo/display/loss.h"
 #include "demo/run.h"
 
 // The route that the flag or else the environment names; NULL if neither does.
@@ -123,7 +124,7 @@ bool demo_run_open_context(demo_run *run) {
         const char *why = NULL;
         run->window = demo_window_open(run->demo->name, options->window, &why);
         if (run->window)
-            return prepare_window(run);
+            return demo_loss_watch(run->window, demo_run_rescue, run) && prepare_window(run);
         demo_say("no window can be made (%s), so this run is headless", why);
         run->wants_new_picture = !picture_asked;
     }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "demo/display/loss.h"
 #include "demo/interrupt.h"
 #include "demo/run.h"
 
@@ -37,11 +38,12 @@ static int exit_status(demo_run *run, int argc, char *const *argv) {
         demo_options_print_help(run->demo);
     else if (options->version)
         printf("%s " FERRY_VERSION "%s\n", run->demo->name, FERRY_WITH_CUDA ? "" : " (CPU only)");
-    if (!(options->help || options->version ? demo_output_flush_standard() : perform(run)))
-        return demo_interrupted() ? EXIT_SIGNAL_BASE + demo_interrupted() : EXIT_FAILURE;
-    // Ctrl-C is a fair way to end an endless run, but a script must learn that one was cut short.
-    const bool cut_short = demo_interrupted() && run->frames < options->frames;
-    return cut_short ? EXIT_SIGNAL_BASE + demo_interrupted() : EXIT_SUCCESS;
+    if (options->help || options->version)
+        return demo_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
+    // Quitting is a fair way to end an endless run, but a script must learn that one was cut short.
+    if (perform(run) && run->frames >= options->frames)
+        return EXIT_SUCCESS;
+    return demo_interrupted() ? EXIT_SIGNAL_BASE + demo_interrupted() : EXIT_FAILURE;
 }
 
 int demo_main(const demo *self, int argc, char *const *argv) {
@@ -53,7 +55,9 @@ int demo_main(const demo *self, int argc, char *const *argv) {
         demo_say("out of memory");
         return EXIT_FAILURE;
     }
-    const int status = exit_status(&run, argc, argv);
+    run.exit_status = exit_status(&run, argc, argv);
+    run.has_ended = true;
+    demo_loss_check();
     demo_run_destroy(&run);
-    return status;
+    return run.exit_status;
 }

@@ -82,6 +82,9 @@ bool demo_run_advance(demo_run *run, double dt, int steps) {
 }
 
 bool demo_run_resubmit(demo_run *run, float *state) {
+    // With GL lost there is no input to step on, so the state is read as the last step left it.
+    if (run->layout.has_input && run->window && !run->input)
+        return !state || run->solver->read(run->simulation, &run->last_frame, state);
     return demo_run_paint_input(run, 0) && send_frame(run, 0, 0, state);
 }
 

@@ -123,7 +123,7 @@ static bool loop(demo_run *run, demo_panel *panel) {
     pace clock = {.last_frame = demo_now(), .last_title = demo_now()};
     while (!demo_run_should_stop(run)) {
         const bool idle = clock.paused || demo_extent_is_empty(demo_window_pixels(run->window));
-        demo_input input = demo_window_poll(run->window, idle);
+        demo_input input = demo_run_poll(run, idle);
         demo_panel_obey(panel, &input);
         clock.paused ^= input.keys.toggle_pause;
         const demo_extent pixels = demo_window_pixels(run->window);

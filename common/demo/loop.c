@@ -1,4 +1,5 @@
 // The frame loop.
+#include "demo/display/loss.h"
 #include "demo/interrupt.h"
 #include "demo/run.h"
 
@@ -11,12 +12,16 @@ static bool record(demo_run *run) {
     return true;
 }
 
-bool demo_run_present(demo_run *run, bool newest) {
-    if (!run->window) {
-        // Nothing else would keep GL's queue short, or make a frame's time include its drawing.
-        glFinish();
-        return demo_gl_check("finishing a frame");
-    }
+demo_input demo_run_poll(demo_run *run, bool idle) {
+    if (!run->window)
+        return (demo_input){0};
+    demo_loss_begin_wait();
+    const demo_input input = demo_window_poll(run->window, idle);
+    demo_loss_end_wait();
+    return input;
+}
+
+static bool show_in_window(demo_run *run, bool newest) {
     const demo_extent pixels = demo_window_pixels(run->window);
     if (demo_extent_is_empty(pixels))
         return true;
@@ -25,6 +30,18 @@ bool demo_run_present(demo_run *run, bool newest) {
     demo_canvas_show(&run->canvas, pixels);
     demo_window_swap(run->window);
     return demo_gl_check("showing a frame");
+}
+
+bool demo_run_present(demo_run *run, bool newest) {
+    if (!run->window) {
+        // Nothing else would keep GL's queue short, or make a frame's time include its drawing.
+        glFinish();
+        return demo_gl_check("finishing a frame");
+    }
+    demo_loss_begin_wait();
+    const bool shown = show_in_window(run, newest);
+    demo_loss_end_wait();
+    return shown;
 }
 
 // A headless run that is only after its last picture need not draw the others.
@@ -74,8 +91,7 @@ static bool run_fixed(demo_run *run) {
     if (run->options.report && total > 0 && !demo_run_measure(run))
         return false;
     while (run->frames < total && !demo_run_should_stop(run)) {
-        const demo_input input =
-            run->window ? demo_window_poll(run->window, false) : (demo_input){0};
+        const demo_input input = demo_run_poll(run, false);
         if (input.keys.quit || input.closed)
             break;
         demo_progress("frame", run->frames, total);
@@ -94,8 +110,10 @@ bool demo_run_loop(demo_run *run) {
         demo_run_show_title(run, "running");
         demo_window_show(run->window, interactive);
     }
-    if (!(interactive ? demo_run_interact(run) : run_fixed(run)) ||
-        !demo_stopwatch_finish(&run->stopwatch))
+    const bool ran = interactive ? demo_run_interact(run) : run_fixed(run);
+    // A loss may first show as a failure of GL or, when ssh drops, as a hang-up signal.
+    demo_loss_check();
+    if (!ran || !demo_stopwatch_finish(&run->stopwatch))
         return false;
     // Undrawn, a frame is only its step, and the host's clock would time only the queueing of it.
     if (!run->channel)

@@ -5,7 +5,7 @@
 //     choose.c   opens Ferry, and says what was chosen
 //     create.c   checks that it all fits, and allocates it
 //     loop.c     steps and draws; interactive.c adds the user, and change.c does what they ask
-//     finish.c   writes the files and verifies
+//     finish.c   writes the files and verifies; rescue.c takes over if the window is lost
 #pragma once
 
 #include "demo/compute/stopwatch.h"
@@ -50,6 +50,9 @@ typedef struct demo_run {
     demo_stopwatch stopwatch;
     double gauge;     // what the solver last measured, or NaN
     double gauge_due; // when it may measure again; 0 if it never has
+
+    bool has_ended; // so that only freeing is left
+    int exit_status;
 } demo_run;
 
 static inline bool demo_run_relays(const demo_run *run) {
@@ -115,7 +118,7 @@ void demo_run_free_parts(demo_run *run, const demo_run *kept);
 // Allocates `undrawn`, for a run that has no channel.
 bool demo_run_make_undrawn_frame(demo_run *run, size_t bytes);
 
-// ---- loop.c, interactive.c and finish.c ---------------------------------------------------------
+// ---- loop.c, interactive.c, finish.c and rescue.c -----------------------------------------------
 
 typedef enum demo_stage {
     DEMO_STAGE_COMPUTE,
@@ -131,9 +134,13 @@ typedef struct demo_timing {
 bool demo_run_loop(demo_run *run);
 bool demo_run_interact(demo_run *run);
 bool demo_run_finish(demo_run *run);
+// A demo_rescue, whose `user` is the run.
+void demo_run_rescue(void *user, const char *cause);
 
 // Steps, draws and shows. With `timing` it takes one step, and times each stage.
 bool demo_run_take_steps(demo_run *run, double dt, int steps, demo_timing *timing);
+// What the user has done, as demo_window_poll gives it. Nothing, if there is no window.
+demo_input demo_run_poll(demo_run *run, bool idle);
 // Shows the canvas. With `newest`, the window may not be left a frame behind.
 bool demo_run_present(demo_run *run, bool newest);
 bool demo_run_should_stop(const demo_run *run);

@@ -1,6 +1,7 @@
 // Drawing on the compute GPU for a window on another GL, with the test card on the double.
 #include <stdlib.h>
 
+#include "demo/lost.h"
 #include "support/program.h"
 #include "support/window.h"
 
@@ -70,6 +71,17 @@ TEST(the_window_can_be_resized_paused_and_closed) {
     expect_report("compute", "direct");
 }
 
+TEST(a_lost_window_or_connection_loses_no_file) {
+    for (int i = 0; i < 2; i++) {
+        run_expecting(1,
+                      "rm -f *; CARD_MACHINE=tesla " CARD_WITH_FILES "&" DRIVE_WINDOW AWAIT_FRAMES
+                      "xdotool %s $window;" AWAIT_END,
+                      i ? "windowkill" : "windowclose");
+        expect_cards_files(i ? "X server" : "window was destroyed");
+        expect_report("compute", "direct");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_software_window_gets_each_picture_one_frame_late_and_the_last_at_once),
@@ -77,6 +89,7 @@ int main(void) {
         IN_FOLDER(a_gpu_with_no_gl_leaves_the_drawing_to_the_display_unless_it_was_asked_for),
         IN_FOLDER(a_window_on_the_compute_gpu_needs_no_relay),
         IN_FOLDER(the_window_can_be_resized_paused_and_closed),
+        IN_FOLDER(a_lost_window_or_connection_loses_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

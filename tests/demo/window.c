@@ -1,6 +1,7 @@
 // Real windows, with real key and mouse events from xdotool.
 #include <math.h>
 
+#include "demo/lost.h"
 #include "support/program.h"
 #include "support/window.h"
 
@@ -43,6 +44,24 @@ TEST(a_fixed_run_in_a_window_shows_step_n) {
     assert_int_equal(read_png("a.png").rgb[0], 21);
 }
 
+TEST(a_fixed_run_that_is_quit_saves_its_files_and_fails) {
+    const char *const keys[] = {"q", "Escape"};
+    for (int i = 0; i < 2; i++) {
+        write_file("d.npy", "old");
+        run_expecting(
+            1,
+            "card --window 33x17 --frames 100000000 --dump d.npy --report r.json &" DRIVE_WINDOW
+            "xdotool key %s; wait $!",
+            keys[i]);
+        assert_contains(said(), "of 100000000 frames");
+        assert_true(first_in_npy("d.npy") == report_number(read_report("r.json"), "frames"));
+    }
+    run_expecting(1, WITH_MISHAP("close") "card --window 33x17 --frames 100 --dump d.npy");
+    assert_contains(said(), "stopped after 10 of 100 frames");
+    assert_true(first_in_npy("d.npy") == 10);
+    run_ok("card --frames 5 --help && card --frames 5 --version");
+}
+
 TEST(hello_runs_and_says_how) {
     run_ok("ferry-hello --frames 3");
     assert_contains(said(), "by the cpu route");
@@ -56,6 +75,7 @@ int main(void) {
         IN_FOLDER(the_picture_follows_a_resize),
         IN_FOLDER(ctrl_c_is_a_clean_way_to_leave),
         IN_FOLDER(a_fixed_run_in_a_window_shows_step_n),
+        IN_FOLDER(a_fixed_run_that_is_quit_saves_its_files_and_fails),
         IN_FOLDER(hello_runs_and_says_how),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,8 +2,10 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "demo/display/gl.h"
 #include "demo/say.h"
@@ -13,7 +15,9 @@ struct demo_window {
     demo_input input;
     double cursor_x;
     double cursor_y;
-    bool throttled;
+    int swap_interval;
+    double period; // the seconds between swaps, where they are paced by the clock; else 0
+    double next_swap;
     bool has_swapped;
     void (*overlay)(void *user);
     void *overlay_user;
@@ -115,9 +119,38 @@ ferry_proc demo_window_get_proc_address(const char *name) {
     return glfwGetProcAddress(name);
 }
 
+// GLFW 3.3 has only one system's functions, and which one is settled when the program starts.
+demo_native demo_window_native(const demo_window *window) {
+    void *(*x11_display)(void) = NULL, *(*wayland_display)(void) = NULL;
+    unsigned long (*x11_window)(GLFWwindow *) = NULL;
+    *(void **)&x11_display = dlsym(RTLD_DEFAULT, "glfwGetX11Display");
+    *(void **)&x11_window = dlsym(RTLD_DEFAULT, "glfwGetX11Window");
+    *(void **)&wayland_display = dlsym(RTLD_DEFAULT, "glfwGetWaylandDisplay");
+    return (demo_native){x11_display ? x11_display() : NULL,
+                         x11_window ? x11_window(window->handle) : 0,
+                         wayland_display ? wayland_display() : NULL};
+}
+
+// GLFW does not say which screen a window is on, so this is the fastest one's.
+static int refresh_rate(void) {
+    int count = 0, fastest = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        if (mode && mode->refreshRate > fastest)
+            fastest = mode->refreshRate;
+    }
+    return fastest > 0 ? fastest : 60;
+}
+
 void demo_window_show(demo_window *window, bool throttled) {
     glfwShowWindow(window->handle);
-    window->throttled = throttled;
+    // On Wayland a swap with an interval waits until the window is seen, which may be never.
+    // Nothing tears there without one, so the clock sets the pace.
+    if (throttled && demo_window_native(window).wayland_display)
+        window->period = 1.0 / refresh_rate();
+    else
+        window->swap_interval = throttled ? 1 : 0;
     glfwGetCursorPos(window->handle, &window->cursor_x, &window->cursor_y);
 }
 
@@ -162,12 +195,21 @@ GLFWwindow *demo_window_handle(const demo_window *window) {
     return window->handle;
 }
 
+// A late frame is not made up for by hurrying the next ones.
+static void keep_pace(demo_window *window) {
+    const double now = demo_now(), wait = window->next_swap - now;
+    if (wait > 0)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * wait)}, NULL);
+    window->next_swap = fmax(window->next_swap, now) + window->period;
+}
+
 void demo_window_swap(demo_window *window) {
     if (window->overlay)
         window->overlay(window->overlay_user);
     // Set here, because only now is the window's context sure to be current.
     if (!window->has_swapped)
-        glfwSwapInterval(window->throttled ? 1 : 0);
+        glfwSwapInterval(window->swap_interval);
     window->has_swapped = true;
     glfwSwapBuffers(window->handle);
+    keep_pace(window);
 }

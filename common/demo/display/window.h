@@ -37,11 +37,21 @@ void demo_window_release_context(void);
 
 ferry_proc demo_window_get_proc_address(const char *name);
 
-// With `throttled`, swaps wait for the screen's refresh.
+// The window system's own handles. Those of the one that is not in use are zero.
+typedef struct demo_native {
+    void *x11_display;
+    unsigned long x11_window;
+    void *wayland_display;
+} demo_native;
+
+demo_native demo_window_native(const demo_window *window);
+
+// With `throttled`, swaps keep to the screen's refresh rate.
 void demo_window_show(demo_window *window, bool throttled);
 void demo_window_set_title(demo_window *window, const char *title);
 
-// In pixels, which on a HiDPI screen are finer than the window's own units. 0 x 0 when minimised.
+// In pixels, which on a HiDPI screen are finer than the window's own units. 0 x 0 when minimised,
+// except on Wayland, which does not tell.
 demo_extent demo_window_pixels(demo_window *window);
 
 // With `idle`, sleeps until something happens, or for a tenth of a second.
