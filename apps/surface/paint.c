@@ -30,7 +30,8 @@ static void *create(const void *settings, demo_quality quality) {
         return NULL;
     *self = (painter){.smooth.samples = quality == DEMO_QUALITY_LOW ? 0 : 4};
     demo_passes_create(&self->passes, false, "");
-    self->backdrop = demo_pass_compile(&self->passes, "backdrop", shader_backdrop_glsl);
+    self->backdrop =
+        demo_pass_compile(&self->passes, "backdrop", GL_TEXTURE_2D, shader_backdrop_glsl);
     self->glaze =
         demo_pass_compile_drawing(&self->passes, "glaze", shader_mesh_vert, shader_glaze_frag);
     if (self->backdrop && self->glaze)

@@ -1,11 +1,13 @@
-// A pass as a compute shader.
-uniform int layer;
-writeonly uniform image2D image;
+// A pass as a compute shader. IMAGE is the image's type, and PLACE that of a place in it.
+writeonly uniform IMAGE image;
+int layer;
 
 vec4 shade(ivec2 texel, vec2 uv);
 
 void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(image);
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(image).xy;
+    layer = int(gl_GlobalInvocationID.z);
     if (all(lessThan(texel, size)))
-        imageStore(image, texel, shade(texel, (vec2(texel) + 0.5) / vec2(size)));
+        imageStore(image, PLACE(gl_GlobalInvocationID),
+                   shade(texel, (vec2(texel) + 0.5) / vec2(size)));
 }

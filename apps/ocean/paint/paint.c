@@ -114,7 +114,7 @@ static void rasterise(const demo_studio *studio) {
     const demo_extent fan = studio->images[OCEAN_VERTICES].size;
     demo_pass_clear(&studio->passes, codes, UINT32_MAX);
     if (studio->passes.compute) {
-        demo_pass_dispatch(studio->programs[OCEAN_CODES], codes, 0, fan);
+        demo_pass_dispatch(studio->programs[OCEAN_CODES], codes, fan);
         return;
     }
     demo_pass_draw_into(&studio->passes, codes, 0);

@@ -8,7 +8,9 @@ enum {
     GROUP_SIDE = 8 // as in kernel.glsl
 };
 
-static const char version[] = "#version 330 core\n";
+static const char version[] = "#version 330 core\n"; // a kernel has its own, in kernel.glsl
+
+static int computing; // how many demo_passes do
 
 bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers) {
     const GLenum target = demo_image_target(image);
@@ -41,8 +43,8 @@ bool demo_image_resize(demo_image *image, int unit, demo_extent size, int layers
 }
 
 bool demo_passes_create(demo_passes *passes, bool prefer_compute, const char *definitions) {
-    passes->compute = prefer_compute && GLEW_ARB_compute_shader &&
-                      GLEW_ARB_shader_image_load_store && GLEW_ARB_shader_image_size;
+    passes->compute = prefer_compute && GLEW_VERSION_4_3;
+    computing += passes->compute;
     snprintf(passes->definitions, sizeof passes->definitions, "%s", definitions);
     glGenFramebuffers(1, &passes->framebuffer);
     glGenVertexArrays(1, &passes->vertex_array);
@@ -53,7 +55,12 @@ bool demo_passes_create(demo_passes *passes, bool prefer_compute, const char *de
     return passes->clear_kernel && passes->mipmap_kernel;
 }
 
+bool demo_passes_are_compute(void) {
+    return computing > 0;
+}
+
 void demo_passes_destroy(const demo_passes *passes) {
+    computing -= passes->compute;
     glDeleteProgram(passes->mipmap_kernel);
     glDeleteProgram(passes->clear_kernel);
     glDeleteVertexArrays(1, &passes->vertex_array);
@@ -64,7 +71,7 @@ void demo_passes_destroy(const demo_passes *passes) {
 
 GLuint demo_pass_compile_kernel(const demo_passes *passes, const char *name, const char *source) {
     const demo_gl_stage stage = {GL_COMPUTE_SHADER,
-                                 {version, shader_kernel_glsl, passes->definitions, source}};
+                                 {shader_kernel_glsl, passes->definitions, source}};
     return demo_gl_link(name, &stage, 1);
 }
 
@@ -75,10 +82,19 @@ GLuint demo_pass_compile_drawing(const demo_passes *passes, const char *name, co
     return demo_gl_link(name, stages, 2);
 }
 
-GLuint demo_pass_compile(const demo_passes *passes, const char *name, const char *source) {
+static const char *image_types(GLenum target) {
+    if (target == GL_TEXTURE_2D)
+        return "#define IMAGE image2D\n#define PLACE ivec2\n";
+    return target == GL_TEXTURE_3D ? "#define IMAGE image3D\n#define PLACE ivec3\n"
+                                   : "#define IMAGE image2DArray\n#define PLACE ivec3\n";
+}
+
+GLuint demo_pass_compile(const demo_passes *passes, const char *name, GLenum target,
+                         const char *source) {
     const char *definitions = passes->definitions;
     const demo_gl_stage kernel = {
-        GL_COMPUTE_SHADER, {version, shader_kernel_glsl, definitions, shader_pass_comp, source}};
+        GL_COMPUTE_SHADER,
+        {shader_kernel_glsl, definitions, image_types(target), shader_pass_comp, source}};
     const demo_gl_stage drawing[] = {
         {GL_VERTEX_SHADER, {version, shader_pass_vert}},
         {GL_FRAGMENT_SHADER, {version, definitions, shader_pass_frag, source}}};
@@ -87,17 +103,23 @@ GLuint demo_pass_compile(const demo_passes *passes, const char *name, const char
 
 // ---- Running ------------------------------------------------------------------------------------
 
-static void launch(demo_extent grid, int layers) {
+static void launch(const demo_image *image, int level, demo_extent grid) {
+    // No texture that the kernel samples or writes may be left as what GL draws into.
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    // All the layers at once: GL on Direct3D 12 cannot show one of them as an image2D.
+    glBindImageTexture(0, image->texture, level, GL_TRUE, 0, GL_READ_WRITE, image->format);
+    // GL does not order a kernel's stores. They must wait for whatever still uses the image, such
+    // as the last frame's blit, and whatever uses it next must wait for them.
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     glDispatchCompute((GLuint)(grid.width + GROUP_SIDE - 1) / GROUP_SIDE,
-                      (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)layers);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                    GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+                      (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)image->layers);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                    GL_FRAMEBUFFER_BARRIER_BIT);
 }
 
-void demo_pass_dispatch(GLuint program, const demo_image *image, int layer, demo_extent grid) {
+void demo_pass_dispatch(GLuint program, const demo_image *image, demo_extent grid) {
     glUseProgram(program);
-    glBindImageTexture(0, image->texture, 0, GL_FALSE, layer, GL_READ_WRITE, image->format);
-    launch(grid, 1);
+    launch(image, 0, grid);
 }
 
 void demo_pass_draw_into(const demo_passes *passes, const demo_image *image, int layer) {
@@ -111,15 +133,15 @@ void demo_pass_draw_into(const demo_passes *passes, const demo_image *image, int
 }
 
 void demo_pass_run(const demo_passes *passes, GLuint program, const demo_image *image) {
+    if (passes->compute) {
+        demo_pass_dispatch(program, image, image->size);
+        return;
+    }
     glUseProgram(program);
     for (int layer = 0; layer < image->layers; layer++) {
         glUniform1i(glGetUniformLocation(program, "layer"), layer);
-        if (passes->compute) {
-            demo_pass_dispatch(program, image, layer, image->size);
-        } else {
-            demo_pass_draw_into(passes, image, layer);
-            glDrawArrays(GL_TRIANGLES, 0, 3);
-        }
+        demo_pass_draw_into(passes, image, layer);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
     }
 }
 
@@ -135,21 +157,23 @@ void demo_pass_make_mipmaps(const demo_passes *passes, const demo_image *image, 
     if (!passes->compute || target != GL_TEXTURE_2D_ARRAY)
         return;
 
+    // A filter that blends two levels would also read the one that is being written.
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     const GLuint kernel = passes->mipmap_kernel;
     glUseProgram(kernel);
     glUniform1i(glGetUniformLocation(kernel, "finer"), unit);
     for (int level = 1; (side = image->size.width >> level) > 0; level++) {
         glUniform1f(glGetUniformLocation(kernel, "finer_level"), (float)level - 1);
-        glBindImageTexture(0, image->texture, level, GL_TRUE, 0, GL_WRITE_ONLY, image->format);
-        launch((demo_extent){side, side}, image->layers);
+        launch(image, level, (demo_extent){side, side});
     }
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
 void demo_pass_clear(const demo_passes *passes, const demo_image *image, GLuint value) {
     if (passes->compute) {
         glUseProgram(passes->clear_kernel);
         glUniform1ui(glGetUniformLocation(passes->clear_kernel, "value"), value);
-        demo_pass_dispatch(passes->clear_kernel, image, 0, image->size);
+        demo_pass_dispatch(passes->clear_kernel, image, image->size);
     } else {
         demo_pass_draw_into(passes, image, 0);
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){value});

@@ -2,7 +2,7 @@
 //
 //     vec4 shade(ivec2 texel, vec2 uv)
 //
-// On GL 3.3 that runs as a fragment shader. Where it can, it runs as a compute shader instead: a
+// On GL 3.3 that runs as a fragment shader. From GL 4.3 it can run as a compute shader instead: a
 // data-centre GPU keeps only a few SMs for graphics, and a compute shader gets them all.
 //
 // A compute shader has no derivatives, so sample with textureLod. `layer` is the one being filled.
@@ -49,8 +49,12 @@ typedef struct demo_passes {
 bool demo_passes_create(demo_passes *passes, bool prefer_compute, const char *definitions);
 void demo_passes_destroy(const demo_passes *passes);
 
-// Each gives a program, or 0. The sources have no #version line.
-GLuint demo_pass_compile(const demo_passes *passes, const char *name, const char *source);
+// Whether the passes that the program has at present run as compute shaders.
+bool demo_passes_are_compute(void);
+
+// Each gives a program, or 0. The sources have no #version line. A pass fills images of one target.
+GLuint demo_pass_compile(const demo_passes *passes, const char *name, GLenum target,
+                         const char *source);
 GLuint demo_pass_compile_kernel(const demo_passes *passes, const char *name, const char *source);
 GLuint demo_pass_compile_drawing(const demo_passes *passes, const char *name, const char *vertex,
                                  const char *fragment);
@@ -64,8 +68,9 @@ void demo_pass_make_mipmaps(const demo_passes *passes, const demo_image *image, 
 // For a GL_R32UI image.
 void demo_pass_clear(const demo_passes *passes, const demo_image *image, GLuint value);
 
-// Starts a kernel with an invocation for each point of `grid`, and the image as its image unit 0.
-void demo_pass_dispatch(GLuint program, const demo_image *image, int layer, demo_extent grid);
+// Starts a kernel with an invocation for each point of `grid` in each layer, and the whole image as
+// its image unit 0. It unbinds the framebuffer.
+void demo_pass_dispatch(GLuint program, const demo_image *image, demo_extent grid);
 
 // Makes the image what GL draws into.
 void demo_pass_draw_into(const demo_passes *passes, const demo_image *image, int layer);

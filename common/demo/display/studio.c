@@ -4,7 +4,8 @@
 
 static GLuint compile(const demo_passes *passes, const demo_recipe *recipe) {
     if (recipe->pass)
-        return demo_pass_compile(passes, recipe->name, recipe->pass);
+        return demo_pass_compile(passes, recipe->name, demo_image_target(&recipe->image),
+                                 recipe->pass);
     if (recipe->kernel && passes->compute)
         return demo_pass_compile_kernel(passes, recipe->name, recipe->kernel);
     return demo_pass_compile_drawing(passes, recipe->name, recipe->vertex, recipe->fragment);

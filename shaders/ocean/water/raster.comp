@@ -29,9 +29,10 @@ void fill(corner a, corner b, corner c) {
     // The back of a wave is always behind its front.
     if (area <= 0.0 || any(equal(nearness, vec3(0))))
         return;
-    vec2 size = vec2(imageSize(codes_out));
-    ivec2 first = ivec2(clamp(ceil(min(a.at, min(b.at, c.at))), vec2(0), size));
-    ivec2 last = ivec2(clamp(floor(max(a.at, max(b.at, c.at))), vec2(-1), size - 1.0));
+    // GLSL does not say what becomes of a NaN, so the loops' ends are bounded as whole numbers too.
+    ivec2 size = imageSize(codes_out);
+    ivec2 first = max(ivec2(clamp(ceil(min(a.at, min(b.at, c.at))), 0.0, 1e6)), 0);
+    ivec2 last = min(ivec2(clamp(floor(max(a.at, max(b.at, c.at))), -1.0, 1e6)), size - 1);
 
     for (int y = first.y; y <= last.y; y++) {
         for (int x = first.x; x <= last.x; x++) {
