@@ -2,10 +2,18 @@
 
 #include <cjson/cJSON.h>
 
+#include "demo/display/pass.h"
+
 static const char *who_drew(const demo_run *run) {
     if (run->options.draw == DEMO_DRAW_NONE)
         return "none";
     return run->options.draw == DEMO_DRAW_COMPUTE || demo_run_relays(run) ? "compute" : "display";
+}
+
+static const char *kind_of_passes(const demo_run *run) {
+    if (run->options.draw == DEMO_DRAW_NONE)
+        return NULL;
+    return demo_passes_are_compute() ? "compute" : "fragment";
 }
 
 static bool add_text(cJSON *report, const char *key, const char *text) {
@@ -38,6 +46,7 @@ static bool fill(cJSON *report, const demo_run *run, double verify_error, demo_v
            add_text(report, "compute_uuid", info->compute_uuid) &&
            add_text(report, "display", run->window ? run->window_renderer : info->display) &&
            add_text(report, "renderer", info->display) &&
+           add_text(report, "passes", kind_of_passes(run)) &&
            add_number(report, "frames", (double)run->frames) &&
            add_number(report, "bytes_per_frame", (double)run->last_frame.bytes) &&
            add_number(report, "frame_ms", demo_samples_median(&run->frame_ms)) &&
