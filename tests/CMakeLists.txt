@@ -2,13 +2,25 @@ ferry_find_dependency(cmocka::cmocka libcmocka-dev cmocka.h cmocka)
 set(test_folder ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/context.c support/program.c support/random.c
-    support/simulation.c library/channel_suite.c library/other_context.c library/stress.c)
+    support/gpu.c support/simulation.c library/channel_suite.c library/other_context.c
+    library/stress.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
-target_link_libraries(test_support PUBLIC ferry_demo cmocka::cmocka cJSON::cjson PNG::png)
+target_link_libraries(test_support PUBLIC ferry_demo cmocka::cmocka cJSON::cjson PNG::png
+    PRIVATE OpenGL::EGL)
+
+add_executable(window_vendor support/window_vendor.c)
+target_include_directories(window_vendor PRIVATE .)
+target_link_libraries(window_vendor PRIVATE glfw OpenGL::OpenGL cmocka::cmocka)
+set_target_properties(window_vendor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
+
+add_library(strict_gl MODULE support/strict_gl.c)
+target_compile_definitions(strict_gl PRIVATE _GNU_SOURCE)
+target_link_libraries(strict_gl PRIVATE glfw OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+add_dependencies(test_support window_vendor strict_gl)
 
 add_library(keep_loaded MODULE support/keep_loaded.c)
-set_target_properties(keep_loaded PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
+set_target_properties(keep_loaded strict_gl PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
 if(FERRY_SANITIZE)
     # An exit status of its own, so that a report is never taken for an expected refusal.
     set(sanitizer_environment LD_PRELOAD=$<TARGET_FILE_NAME:keep_loaded>
@@ -26,6 +38,7 @@ endfunction()
 # ferry_test(NAME [GPU] [DISPLAY x11|wayland] [ARGUMENT A] [PROGRAM P | SCRIPT S]
 #            [SET VARIABLE=VALUE...])
 # A test sees no display and no GPU but those that it asks for, so it acts alike on every machine.
+# Its GL contexts are debug contexts, whose errors fail it.
 function(ferry_test name)
     cmake_parse_arguments(TEST GPU "DISPLAY;ARGUMENT;PROGRAM;SCRIPT" SET ${ARGN})
     if(TEST_SCRIPT)
@@ -60,7 +73,7 @@ function(ferry_test name)
         set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
     endif()
     set_tests_properties(${name} PROPERTIES TIMEOUT 600
-        ENVIRONMENT "LC_ALL=C;${sanitizer_environment};${TEST_SET}"
+        ENVIRONMENT "LC_ALL=C;FERRY_GL_DEBUG=1;${sanitizer_environment};${TEST_SET}"
         ENVIRONMENT_MODIFICATION "${changes}")
 endfunction()
 
@@ -119,7 +132,7 @@ ferry_test(demo_verdicts)
 if(FERRY_WITH_CUDA)
     ferry_test(demo_verdicts_gpu GPU PROGRAM demo_verdicts ARGUMENT gpu)
 endif()
-foreach(source nbody/program fluid/program demo/patterns)
+foreach(source nbody/program fluid/program demo/patterns demo/gl_rules)
     string(REPLACE / _ name ${source})
     ferry_test_program(${source} ferry)
     ferry_test(${name} DISPLAY x11)
@@ -154,6 +167,9 @@ foreach(name relay selector)
     ferry_test(demo_${name} DISPLAY x11)
 endforeach()
 
+ferry_test_program(setup/skips ferry_double)
+ferry_test(setup_skips DISPLAY x11)
+
 foreach(source library/opening library/channels_double library/faults library/on_request
                library/stress_double demo/routes)
     ferry_test_program(${source} ferry_double)
@@ -184,8 +200,11 @@ foreach(case mixed matched)
 endforeach()
 ferry_test_program(ocean/gpu ferry)
 ferry_test(ocean_gpu GPU DISPLAY x11)
+ferry_test(ocean_gpu_matched GPU DISPLAY x11 PROGRAM ocean_gpu ARGUMENT matched)
+ferry_test(ocean_gpu_egl GPU DISPLAY x11 PROGRAM ocean_gpu ARGUMENT egl)
 ferry_test_program(demo/every_demo ferry)
 ferry_test(demo_every_demo GPU DISPLAY x11)
+ferry_test(demo_every_demo_egl GPU DISPLAY x11 PROGRAM demo_every_demo ARGUMENT egl)
 target_link_options(nbody_physics PRIVATE LINKER:--wrap=cudaDeviceGetAttribute)
 
 # Last, and only on request: after a kernel's fault, NVIDIA's GL can hang in later processes.

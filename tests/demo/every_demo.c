@@ -1,4 +1,5 @@
-// Every demo on a real GPU: --verify, and the same picture by every route.
+// Every demo on a real GPU: --verify, and the same picture by every route. With the argument
+// "egl", the GPU draws through EGL; otherwise Mesa draws.
 #include <math.h>
 
 #include "support/gpu.h"
@@ -36,51 +37,53 @@ TEST(every_scene_verifies) {
     }
 }
 
-// Runs a demo by one route, unless the machine does not have it. The first run's picture is kept,
-// and the others are compared with it.
-static bool assert_route_agrees(const char *demo, const char *way, const char *route,
-                                double least_psnr) {
-    static const char flags[] =
-        "--window 641x361 --frames 9 --dt 0.05 --screenshot a.png --report r.json";
-    run_ok("export __GLX_VENDOR_LIBRARY_NAME=mesa; if %s %s --route %s --explain >/dev/null; then "
-           "%s %s --route %s %s && { test -e first.png || cp a.png first.png; } && echo ran; fi",
-           demo, way, route, demo, way, route, flags);
-    if (!*printed())
-        return false;
-    assert_string_equal(report_text(read_report("r.json"), "route"), route);
-    assert_between(psnr("first.png", "a.png"), least_psnr, HUGE_VAL);
-    return true;
+static const struct demo_case {
+    const char *command;
+    const char *passes;
+} cases_drawn[] = {
+    {"ferry-ocean --size 128", "compute"},   {"ferry-nbody --size 5000 --kernel plain", "compute"},
+    {"ferry-fluid --size 256", "compute"},   {"ferry-fluid --size 256 --preset classic", "compute"},
+    {"ferry-fractal", "fragment"},           {"ferry-bloom", "compute"},
+    {"ferry-surface --size 96", "fragment"},
+};
+
+// Saves the picture as DRAW-ROUTE.png.
+static void draw_by(const struct demo_case *demo, const char *draw, const char *route) {
+    run_ok(ON_MESA "%s --draw %s --route %s --window 641x361 --frames 9 --dt 0.05 --screenshot "
+                   "%s-%s.png --report r.json",
+           demo->command, draw, route, draw, route);
+    const cJSON *report = read_report("r.json");
+    assert_string_equal(report_text(report, "draw"), draw);
+    assert_string_equal(report_text(report, "route"), route);
+    assert_string_equal(report_text(report, "passes"), demo->passes);
 }
 
-// On one renderer the GPU's routes agree to the bit, and the CPU nearly.
-TEST(every_route_gives_the_same_picture) {
-    static const char *const demos[] = {
-        "ferry-ocean --size 128", "ferry-nbody --size 5000 --kernel plain",
-        "ferry-fluid --size 256", "ferry-fluid --size 256 --preset classic",
-        "ferry-fractal",          "ferry-bloom",
-        "ferry-surface --size 96"};
+TEST(in_a_mesa_window_the_gpu_and_the_cpu_nearly_agree) {
+    for (size_t i = 0; i < COUNT(cases_drawn); i++) {
+        draw_by(&cases_drawn[i], "display", "staged");
+        draw_by(&cases_drawn[i], "display", "cpu");
+        const double agreement = psnr("display-staged.png", "display-cpu.png");
+        print_message("%s: PSNR %.1f dB with the CPU\n", cases_drawn[i].command, agreement);
+        assert_between(agreement, 40, HUGE_VAL);
+    }
+}
+
+TEST(the_routes_into_the_gpus_gl_agree_to_the_bit_and_mesa_nearly) {
     static const char *const routes[] = {"direct", "imported", "peer", "staged"};
-    for (size_t i = 0; i < COUNT(demos); i++) {
-        int drawn_by_gpu = 0;
-        run_ok("rm -f first.png");
-        for (size_t j = 0; j < COUNT(routes); j++)
-            drawn_by_gpu += assert_route_agrees(demos[i], "--draw compute", routes[j], HUGE_VAL);
-        run_ok("test ! -e first.png || mv first.png gpu.png");
-        assert_true(assert_route_agrees(demos[i], "--draw display", "staged", HUGE_VAL));
-        assert_true(assert_route_agrees(demos[i], "--draw display", "cpu", 40));
-        const double renderers = drawn_by_gpu ? psnr("first.png", "gpu.png") : HUGE_VAL;
-        print_message(
-            "%s: %d routes into the GPU's GL; PSNR %.1f dB with the CPU, %.1f between renderers\n",
-            demos[i], drawn_by_gpu, psnr("first.png", "a.png"), renderers);
-        assert_between(renderers, 28, HUGE_VAL);
+    for (size_t i = 0; i < COUNT(cases_drawn); i++) {
+        for (size_t j = 0; j < COUNT(routes); j++) {
+            draw_by(&cases_drawn[i], "compute", routes[j]);
+            run_ok("cmp compute-direct.png compute-%s.png", routes[j]);
+        }
+        draw_by(&cases_drawn[i], "display", "staged");
+        const double agreement = psnr("display-staged.png", "compute-direct.png");
+        print_message("%s: PSNR %.1f dB between renderers\n", cases_drawn[i].command, agreement);
+        assert_between(agreement, 28, HUGE_VAL);
     }
 }
 
 TEST(frames_that_change_shape_do_so_on_every_route_in_mid_run) {
     static const char *const demos[] = {"fractal", "bloom", "surface"};
-    run_ok("ferry-fractal --headless --frames 0 --window 8x8");
-    if (strstr(said(), "EGL cannot draw"))
-        skip();
     for (size_t i = 0; i < COUNT(demos); i++) {
         run_ok("export __GLX_VENDOR_LIBRARY_NAME=mesa; f='ferry-%s --draw compute --quality high "
                "--dt 0';"
@@ -94,12 +97,18 @@ TEST(frames_that_change_shape_do_so_on_every_route_in_mid_run) {
     }
 }
 
-int main(void) {
-    gpu_or_skip();
-    const struct CMUnitTest tests[] = {
+int main(int argc, char **argv) {
+    const struct CMUnitTest mixed[] = {
         IN_FOLDER(every_scene_verifies),
-        IN_FOLDER(every_route_gives_the_same_picture),
+        IN_FOLDER(in_a_mesa_window_the_gpu_and_the_cpu_nearly_agree),
+    };
+    const struct CMUnitTest through_egl[] = {
+        IN_FOLDER(the_routes_into_the_gpus_gl_agree_to_the_bit_and_mesa_nearly),
         IN_FOLDER(frames_that_change_shape_do_so_on_every_route_in_mid_run),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const int device = gpu_or_skip();
+    if (argc < 2 || strcmp(argv[1], "egl") != 0)
+        return cmocka_run_group_tests(mixed, NULL, NULL);
+    egl_device_or_skip(device);
+    return cmocka_run_group_tests(through_egl, NULL, NULL);
 }

@@ -9,9 +9,11 @@ static double share_of_steps_kept(void) {
     return first_in_npy("a.npy") / report_number(read_report("r.json"), "frames");
 }
 
-// Mesa cannot import the double's memory, so that route is one that fails when it is tried.
+// Mesa cannot import the double's memory, so that route is one that fails when it is tried. GL
+// reports that as an error, so this run has no debug context.
 TEST(the_simulation_carries_on_through_every_gpu_route) {
-    run_ok("CARD_MACHINE=matched " CARD "&" DRIVE_WINDOW "settle; await_title 'direct route';"
+    run_ok("FERRY_GL_DEBUG=0 CARD_MACHINE=matched " CARD "&" DRIVE_WINDOW
+           "settle; await_title 'direct route';"
            "click 122 48; click 195 48; await_title 'peer route';"
            "click 268 48; await_title 'staged route'; xdotool key 1; await_title 'direct route';"
            "xdotool key space 4; await_title 'staged route - paused'; snap 1;" QUIT);

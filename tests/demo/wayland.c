@@ -68,7 +68,5 @@ int main(void) {
         IN_FOLDER(a_lost_compositor_loses_no_file),
         IN_FOLDER(a_minimised_window_runs_on_and_obeys_the_first_signal),
     };
-    if (cmocka_run_group_tests(tests, NULL, NULL) != 0)
-        return 1;
-    return glfw_has_wayland ? 0 : TEST_SKIPPED;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

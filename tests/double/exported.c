@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "double/inside.h"
+#include "support/gl_error.h"
 
 enum {
     PAGE_BYTES = 2 << 20,
@@ -185,7 +186,7 @@ static void set_memory_object(GLuint name, GLenum parameter, const GLint *value)
 static void import_memory(GLuint name, GLuint64 bytes, GLenum type, GLint descriptor) {
     (void)type;
     if (double_setup.refuses_imports) {
-        glEnable(GL_NONE); // to raise an error
+        raise_gl_error();
         return;
     }
     objects[name].bytes = bytes;

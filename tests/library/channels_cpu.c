@@ -2,7 +2,8 @@
 #include "support/context.h"
 
 int main(void) {
-    const int failures = context_open(-1) ? channel_suite_run("cpu", NULL) : 1;
+    context_open(-1);
+    const int failures = channel_suite_run("cpu", NULL);
     context_close();
     return failures != 0;
 }

@@ -33,8 +33,7 @@ static int run_on_plain_gl(void) {
 }
 
 int main(int argc, char **argv) {
-    if (!context_open(-1))
-        return 1;
+    context_open(-1);
     context_load_with(double_get_proc_address);
     const int failures =
         argc > 1 && strcmp(argv[1], "gl33") == 0 ? run_on_plain_gl() : run_every_route();

@@ -16,10 +16,7 @@ static const char *staging_here(void) {
 int main(int argc, char **argv) {
     const bool matched = argc > 1 && strcmp(argv[1], "matched") == 0;
     const int device = gpu_or_skip();
-    if (!context_open(matched ? device : -1)) {
-        puts("Skipped: EGL has no such device");
-        return TEST_SKIPPED;
-    }
+    context_open(matched ? device : -1);
     int failures = channel_suite_run("cpu", NULL) + channel_suite_run("staged", staging_here());
     if (matched)
         failures += channel_suite_run("direct", NULL) + channel_suite_run("imported", NULL) +

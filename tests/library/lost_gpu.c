@@ -40,10 +40,7 @@ int main(int argc, char **argv) {
         return TEST_SKIPPED;
     }
     const int device = gpu_or_skip();
-    if (!context_open(strcmp(route, "staged") == 0 ? -1 : device)) {
-        puts("Skipped: EGL has no such device");
-        return TEST_SKIPPED;
-    }
+    context_open(strcmp(route, "staged") == 0 ? -1 : device);
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_kernel_fault_loses_the_device)};
     return cmocka_run_group_tests(tests, NULL, context_tear_down);
 }

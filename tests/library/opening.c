@@ -3,6 +3,7 @@
 
 #include "double/double.h"
 #include "support/context.h"
+#include "support/gl_error.h"
 
 static ferry *link;
 static const ferry_info *info;
@@ -202,7 +203,7 @@ TEST(the_environment_speaks_only_where_the_program_did_not) {
 
 TEST(the_programs_errors_are_not_taken_for_ours) {
     assert_ok(open_on(server, (ferry_desc){0}));
-    glEnable(GL_TEXTURE_3D); // not in the core profile
+    raise_gl_error();
     assert_int_equal(cudaSetDevice(0), cudaSuccess);
     assert_frames_arrive(100);
     assert_chose("Large", "staged");
@@ -309,7 +310,7 @@ TEST(with_no_current_context_it_says_so) {
     context_close();
     assert_int_equal(open_on(server, (ferry_desc){0}), FERRY_ERROR_GL);
     assert_contains(ferry_last_error(), "no GL context");
-    assert_true(context_open(-1));
+    context_open(-1);
 }
 
 int main(void) {

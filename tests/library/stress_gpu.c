@@ -38,10 +38,7 @@ int main(int argc, char **argv) {
     if (argc > 3)
         cmocka_set_test_filter(argv[3]);
     const int device = gpu_or_skip();
-    if (!context_open(matched ? device : -1)) {
-        puts("Skipped: EGL has no such device");
-        return TEST_SKIPPED;
-    }
+    context_open(matched ? device : -1);
     const struct CMUnitTest on_mesa[] = {cmocka_unit_test(cpu), cmocka_unit_test(staged),
                                          cmocka_unit_test(staged_by_upload)};
     // Mesa finishes a copy before it returns, so only here would a missing fence show on `staged`.

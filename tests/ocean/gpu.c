@@ -1,4 +1,5 @@
-// ferry-ocean on a real GPU.
+// ferry-ocean on a real GPU. With the argument "matched", NVIDIA's GL draws its window; with "egl",
+// the GPU draws through EGL; otherwise Mesa draws.
 #include <cufft.h>
 #include <math.h>
 
@@ -40,6 +41,7 @@ static void assert_route(const char *environment, const char *route) {
            environment);
     assert_null(strstr(said(), "headless"));
     assert_string_equal(report_text(read_report("r.json"), "route"), route);
+    assert_string_equal(report_text(read_report("r.json"), "passes"), "compute");
     const double agreement = psnr("first.png", "a.png");
     print_message("%s-> %s, PSNR %.1f dB\n", environment, route, agreement);
     assert_between(agreement, 45, HUGE_VAL);
@@ -62,9 +64,6 @@ TEST(direct_on_a_mesa_window_is_refused) {
 }
 
 TEST(a_window_that_the_gpu_draws_is_direct_and_agrees_with_the_other_routes) {
-    run_ok(ON_NVIDIA "ferry-ocean --explain || true");
-    if (!strstr(printed(), "from NVIDIA") || strstr(said(), "headless"))
-        skip();
     assert_route(ON_NVIDIA, "direct");
     assert_route(ON_NVIDIA "FERRY_ROUTE=staged ", "staged");
     assert_route(ON_NVIDIA "CUDA_VISIBLE_DEVICES= ", "cpu");
@@ -73,12 +72,31 @@ TEST(a_window_that_the_gpu_draws_is_direct_and_agrees_with_the_other_routes) {
     assert_contains(said(), "by the direct route");
 }
 
+// The other tests would pass just as well if NVIDIA's debug context said nothing.
+static void assert_errors_are_caught(const char *way) {
+    run_expecting(1,
+                  "STRICT_GL_ERROR=1 " ON_STRICT_GL
+                  "%s --size 64 --window 64x64 --frames 1 --report r.json",
+                  way);
+    assert_contains(said(), "GL reports an error");
+    const cJSON *report = read_report("r.json");
+    assert_contains(report_text(report, "renderer"), report_text(report, "compute"));
+}
+
+TEST(an_error_in_nvidias_window_is_caught) {
+    assert_errors_are_caught(ON_NVIDIA "ferry-ocean --draw display");
+}
+
+TEST(an_error_in_nvidias_egl_context_is_caught) {
+    assert_errors_are_caught("ferry-ocean --headless");
+}
+
 TEST(the_gpu_draws_for_a_mesa_window_by_every_route) {
     static const char run[] =
         "ferry-ocean --size 256 --window 640x360 --frames 7 --dt 0.25 --report r.json";
     run_ok("%s --headless --screenshot headless.png", run);
-    if (strstr(said(), "EGL cannot draw"))
-        skip();
+    assert_string_equal(report_text(read_report("r.json"), "route"), "direct");
+    assert_string_equal(report_text(read_report("r.json"), "passes"), "compute");
     static const char *const cases[][2] = {
         {"", "direct"},
         {"--draw compute --route imported", "imported"},
@@ -90,6 +108,7 @@ TEST(the_gpu_draws_for_a_mesa_window_by_every_route) {
         const cJSON *report = read_report("r.json");
         assert_string_equal(report_text(report, "draw"), "compute");
         assert_string_equal(report_text(report, "route"), cases[i][1]);
+        assert_string_equal(report_text(report, "passes"), "compute");
         assert_contains(report_text(report, "renderer"), report_text(report, "compute"));
         assert_string_not_equal(report_text(report, "display"), report_text(report, "renderer"));
         assert_true(isinf(psnr("headless.png", "a.png")));
@@ -100,9 +119,6 @@ TEST(the_gpu_draws_for_a_mesa_window_by_every_route) {
 TEST(changing_the_route_leaves_the_sea_as_if_it_had_not) {
     static const char run[] = ON_MESA "ferry-ocean --draw compute --preset storm --quality high "
                                       "--window 640x360 --dt 0.01 --report r.json";
-    run_ok("ferry-ocean --headless --frames 0");
-    if (strstr(said(), "EGL cannot draw"))
-        skip();
     run_ok("%s --screenshot a.png --dump a.npy &" DRIVE_WINDOW
            "xdotool key 2; await_title imported; xdotool key 3; await_title peer; xdotool key h 4;"
            "await_title staged; xdotool key 1; await_title direct;" QUIT,
@@ -125,17 +141,30 @@ TEST(without_cufft_it_says_so_and_uses_the_cpu) {
     assert_contains(said(), "computing on the CPU");
 }
 
-int main(void) {
-    gpu_or_skip();
-    const struct CMUnitTest tests[] = {
+int main(int argc, char **argv) {
+    const struct CMUnitTest mixed[] = {
         IN_FOLDER(the_cuda_steps_verify_for_every_preset_and_size),
         IN_FOLDER(a_mesa_window_is_staged_and_agrees_with_the_cpu),
         IN_FOLDER(direct_on_a_mesa_window_is_refused),
-        IN_FOLDER(a_window_that_the_gpu_draws_is_direct_and_agrees_with_the_other_routes),
-        IN_FOLDER(the_gpu_draws_for_a_mesa_window_by_every_route),
-        IN_FOLDER(changing_the_route_leaves_the_sea_as_if_it_had_not),
         IN_FOLDER(a_headless_run_leaves_a_hidden_gpu_alone),
         IN_FOLDER(without_cufft_it_says_so_and_uses_the_cpu),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest matched[] = {
+        IN_FOLDER(a_window_that_the_gpu_draws_is_direct_and_agrees_with_the_other_routes),
+        IN_FOLDER(an_error_in_nvidias_window_is_caught),
+    };
+    const struct CMUnitTest through_egl[] = {
+        IN_FOLDER(the_gpu_draws_for_a_mesa_window_by_every_route),
+        IN_FOLDER(changing_the_route_leaves_the_sea_as_if_it_had_not),
+        IN_FOLDER(an_error_in_nvidias_egl_context_is_caught),
+    };
+    const int device = gpu_or_skip();
+    if (argc < 2)
+        return cmocka_run_group_tests(mixed, NULL, NULL);
+    if (strcmp(argv[1], "matched") == 0) {
+        nvidia_window_or_skip();
+        return cmocka_run_group_tests(matched, NULL, NULL);
+    }
+    egl_device_or_skip(device);
+    return cmocka_run_group_tests(through_egl, NULL, NULL);
 }

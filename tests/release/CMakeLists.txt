@@ -26,6 +26,7 @@ ferry_test(release_docs SCRIPT docs/check DISPLAY x11 ${outside})
 if(NOT FERRY_WITH_CUDA)
     return()
 endif()
+ferry_test_program(support/require_gpu ferry)
 ferry_test(release_docs_gpu GPU SCRIPT docs/check ARGUMENT gpu DISPLAY x11 ${outside})
 
 foreach(way installed fetched)

@@ -5,6 +5,7 @@
 
 #include "demo/display/headless.h"
 #include "ferry/pattern.h"
+#include "support/gpu.h"
 
 #if FERRY_WITH_CUDA
 #include "ferry/cuda_status.h"
@@ -18,9 +19,14 @@
 static demo_headless headless;
 static ferry_gl_loader load = demo_headless_get_proc_address;
 
-bool context_open(int cuda_device) {
-    return demo_headless_open(&headless, cuda_device) && demo_gl_load() &&
-           headless.on_cuda_device == (cuda_device >= 0);
+void context_open(int cuda_device) {
+    if (demo_headless_open(&headless, cuda_device) && demo_gl_load() &&
+        headless.on_cuda_device == (cuda_device >= 0))
+        return;
+    context_close();
+    egl_device_or_skip(cuda_device);
+    puts("Failed: EGL has the device, and no context was opened on it");
+    exit(EXIT_FAILURE);
 }
 
 void context_close(void) {
@@ -29,7 +35,8 @@ void context_close(void) {
 
 int context_set_up(void **state) {
     (void)state;
-    return context_open(-1) ? 0 : -1;
+    context_open(-1);
+    return 0;
 }
 
 int context_tear_down(void **state) {

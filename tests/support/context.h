@@ -15,8 +15,9 @@
             fail_msg("%s failed: %s", #call, ferry_last_error());                                  \
     } while (0)
 
-// On that CUDA device or, given -1, on Mesa. Returns whether the context is where it was asked for.
-bool context_open(int cuda_device);
+// On that CUDA device or, given -1, on Mesa. It returns only if it succeeds: the test is skipped if
+// EGL has no such device, and otherwise fails.
+void context_open(int cuda_device);
 void context_close(void);
 
 // The same on Mesa, as a group's set-up and tear-down.

@@ -1,4 +1,5 @@
-// For the tests that need a real GPU.
+// For the tests that need a real GPU. Whether one is skipped is for the machine to say: if the code
+// under test said, then breaking it would skip its test.
 #pragma once
 
 #include <ferry.h>
@@ -11,14 +12,11 @@
 #define ON_MESA "__GLX_VENDOR_LIBRARY_NAME=mesa "
 #define ON_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
 
-// The ordinal of the strongest GPU. Without one, the test ends as "skipped".
-static inline int gpu_or_skip(void) {
-    ferry *link = NULL;
-    if (ferry_open(&(ferry_desc){0}, &link) != FERRY_OK) {
-        printf("Skipped: %s\n", ferry_last_error());
-        exit(TEST_SKIPPED);
-    }
-    const int device = ferry_get_info(link)->device;
-    ferry_close(link);
-    return device;
-}
+// Each of these ends the program as "skipped" if the machine lacks what it names.
+
+// Gives the ordinal of the strongest GPU. If CUDA has a GPU that Ferry cannot open, the test fails.
+int gpu_or_skip(void);
+// An EGL device that is this CUDA device or, given -1, one that is not NVIDIA's.
+void egl_device_or_skip(int cuda_device);
+// A window that NVIDIA's GL draws under ON_NVIDIA.
+void nvidia_window_or_skip(void);

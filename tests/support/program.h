@@ -19,6 +19,9 @@ void run_expecting(int status, const char *format, ...) __attribute__((format(pr
     "MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 "                                 \
     "MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader "
 
+// Goes before a command, to hold its GL calls to the rules of support/strict_gl.c.
+#define ON_STRICT_GL "LD_PRELOAD=\"$LD_PRELOAD libstrict_gl.so\" "
+
 // What the last command wrote to standard output and to standard error.
 const char *printed(void);
 const char *said(void);
