@@ -22,6 +22,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Cuda.cmake)
+include(cmake/Layers.cmake)
 include(cmake/Warnings.cmake)
 add_compile_definitions(_DEFAULT_SOURCE FERRY_WITH_CUDA=$<BOOL:${FERRY_WITH_CUDA}>)
 
@@ -29,7 +30,7 @@ add_compile_definitions(_DEFAULT_SOURCE FERRY_WITH_CUDA=$<BOOL:${FERRY_WITH_CUDA
 set(Ferry_WITH_CUDA ${FERRY_WITH_CUDA} CACHE INTERNAL "")
 set(Ferry_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CACHE INTERNAL "")
 
-add_subdirectory(common/ferry)
+add_subdirectory(common)
 if(FERRY_DEMOS)
     include(cmake/DemoDependencies.cmake)
     include(cmake/Shaders.cmake)

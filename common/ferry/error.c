@@ -2,12 +2,22 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+
+#include "plan/words.h"
 
 static _Thread_local char last_error[FERRY_MESSAGE_SIZE];
+static _Thread_local ferry_reason last_reason;
 
 const char *ferry_last_error(void) {
     return last_error;
+}
+
+ferry_reason ferry_last_reason(void) {
+    return last_reason;
+}
+
+const char *ferry_reason_name(ferry_reason reason) {
+    return ferry_reason_word(reason);
 }
 
 void ferry_error_set(const char *format, ...) {
@@ -17,17 +27,9 @@ void ferry_error_set(const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     FERRY_SET(last_error, "%s", message);
+    last_reason = FERRY_REASON_NONE;
 }
 
-ferry_status ferry_copy_desc(void *ours, size_t our_size, const void *theirs, size_t their_size) {
-    if (!theirs)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "the descriptor is NULL");
-    for (size_t i = our_size; i < their_size; i++)
-        if (((const unsigned char *)theirs)[i] != 0)
-            return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                              "the descriptor sets a field that Ferry " FERRY_VERSION
-                              " does not know; link the version that ferry.h came from");
-    memset(ours, 0, our_size);
-    memcpy(ours, theirs, their_size < our_size ? their_size : our_size);
-    return FERRY_OK;
+void ferry_error_set_reason(ferry_reason reason) {
+    last_reason = reason;
 }

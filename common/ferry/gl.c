@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "ferry/trace.h"
 
@@ -33,7 +32,7 @@ static ferry_status check_result(const ferry_gl *gl, const char *what, bool succ
     return FERRY_OK;
 }
 
-const char *ferry_gl_string(const ferry_gl *gl, GLenum name) {
+static const char *string(const ferry_gl *gl, GLenum name) {
     const GLubyte *text = gl->GetString(name);
     return text ? (const char *)text : "";
 }
@@ -44,7 +43,7 @@ GLint ferry_gl_integer(const ferry_gl *gl, GLenum name) {
     return value;
 }
 
-static bool has_extension(const ferry_gl *gl, const char *name) {
+bool ferry_gl_has_extension(const ferry_gl *gl, const char *name) {
     const GLint count = ferry_gl_integer(gl, GL_NUM_EXTENSIONS);
     for (GLint i = 0; i < count; i++) {
         const GLubyte *extension = gl->GetStringi(GL_EXTENSIONS, (GLuint)i);
@@ -61,33 +60,14 @@ static long version_number(const char *version) {
     return *rest == '.' ? 10 * major + strtol(rest + 1, NULL, 10) : 0;
 }
 
-// A loader returns an address for any name at all, so only the extension list can say.
-static void load_optional(ferry_gl *gl, ferry_gl_loader get_proc_address, long version) {
-#define LOAD(name) gl->name = (__typeof__(gl->name))get_proc_address("gl" #name)
-    if (version >= 44 || has_extension(gl, "GL_ARB_buffer_storage"))
-        LOAD(BufferStorage);
-    if (has_extension(gl, "GL_EXT_memory_object"))
-        LOAD(GetUnsignedBytei_vEXT);
-    if (has_extension(gl, "GL_EXT_memory_object_fd")) {
-        LOAD(ImportMemoryFdEXT);
-        LOAD(CreateMemoryObjectsEXT);
-        LOAD(DeleteMemoryObjectsEXT);
-        LOAD(MemoryObjectParameterivEXT);
-        LOAD(BufferStorageMemEXT);
-    }
-#undef LOAD
-}
-
 ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address) {
-    *gl = (ferry_gl){0};
+    *gl = (ferry_gl){.get_proc_address = get_proc_address};
     bool complete = true;
-#define LOAD(result, name, ...)                                                                    \
-    gl->name = (result(*)(__VA_ARGS__))get_proc_address("gl" #name);                               \
-    complete &= gl->name != NULL;
+#define LOAD(name)                                                                                 \
+    complete &= (gl->name = (__typeof__(gl->name))get_proc_address("gl" #name)) != NULL;
     FERRY_GL_FUNCTIONS(LOAD)
-#undef LOAD
 
-    const char *version = gl->GetString ? ferry_gl_string(gl, GL_VERSION) : "";
+    const char *version = gl->GetString ? string(gl, GL_VERSION) : "";
     if (version[0] == '\0')
         return FERRY_FAIL(FERRY_ERROR_GL,
                           "no GL context is current on this thread; make one current first");
@@ -95,7 +75,8 @@ ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address) {
         return FERRY_FAIL(FERRY_ERROR_GL, "Ferry needs desktop OpenGL 3.3, and this context is %s",
                           version);
 
-    load_optional(gl, get_proc_address, version_number(version));
+    if (version_number(version) >= 44 || ferry_gl_has_extension(gl, "GL_ARB_buffer_storage"))
+        gl->BufferStorage = (PFNGLBUFFERSTORAGEPROC)get_proc_address("glBufferStorage");
     return FERRY_OK;
 }
 
@@ -145,22 +126,26 @@ static void keep_fence(GLsync fence) {
 
 void ferry_gl_abandon(ferry_gl *gl) {
     gl->DeleteBuffers = gl->DeleteTextures = gl->DeleteVertexArrays = keep_objects;
-    gl->DeleteMemoryObjectsEXT = keep_objects;
     gl->DeleteSync = keep_fence;
     gl->abandoned = true;
 }
 
-bool ferry_gl_device_uuid(const ferry_gl *gl, unsigned char uuid[16]) {
-    if (!gl->GetUnsignedBytei_vEXT)
-        return false;
-    memset(uuid, 0, 16);
-    gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid);
-    return ferry_gl_take_error(gl) == GL_NO_ERROR;
+void ferry_gl_describe(const ferry_gl *gl, ferry_renderer *renderer) {
+    renderer->present = true;
+    FERRY_SET(renderer->vendor, "%s", string(gl, GL_VENDOR));
+    FERRY_SET(renderer->name, "%s", string(gl, GL_RENDERER));
+    const PFNGLGETUNSIGNEDBYTEI_VEXTPROC get_bytes =
+        (PFNGLGETUNSIGNEDBYTEI_VEXTPROC)gl->get_proc_address("glGetUnsignedBytei_vEXT");
+    if (!get_bytes || !ferry_gl_has_extension(gl, "GL_EXT_memory_object"))
+        return;
+    unsigned char uuid[16] = {0};
+    get_bytes(GL_DEVICE_UUID_EXT, 0, uuid);
+    if (ferry_gl_take_error(gl) == GL_NO_ERROR)
+        ferry_format_uuid(renderer->uuid, uuid);
 }
 
-// Buffers are worked on through the two copy targets, which drawing does not use. Each of those
-// is also the name under which its binding is read.
-static GLuint swap_binding(const ferry_gl *gl, GLenum copy_target, GLuint buffer) {
+// Each copy target is also the name under which its binding is read.
+GLuint ferry_gl_swap_binding(const ferry_gl *gl, GLenum copy_target, GLuint buffer) {
     const GLuint previous = (GLuint)ferry_gl_integer(gl, copy_target);
     gl->BindBuffer(copy_target, buffer);
     return previous;
@@ -169,7 +154,7 @@ static GLuint swap_binding(const ferry_gl *gl, GLenum copy_target, GLuint buffer
 ferry_status ferry_gl_buffer_create(const ferry_gl *gl, size_t bytes, GLenum usage,
                                     GLuint *buffer) {
     gl->GenBuffers(1, buffer);
-    const GLuint previous = swap_binding(gl, GL_COPY_WRITE_BUFFER, *buffer);
+    const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, *buffer);
     gl->BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, usage);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     return check_result(gl, "glBufferData", *buffer != 0);
@@ -181,7 +166,7 @@ ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLb
     const GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     gl->GenBuffers(1, buffer);
-    const GLuint previous = swap_binding(gl, GL_COPY_WRITE_BUFFER, *buffer);
+    const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, *buffer);
     gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL,
                       access | GL_CLIENT_STORAGE_BIT | more_flags);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
@@ -189,41 +174,16 @@ ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLb
     return ferry_gl_buffer_map(gl, *buffer, bytes, access, mapping);
 }
 
-ferry_status ferry_gl_buffer_create_in(const ferry_gl *gl, GLuint memory, size_t bytes,
-                                       GLuint *buffer) {
-    gl->GenBuffers(1, buffer);
-    const GLuint previous = swap_binding(gl, GL_COPY_WRITE_BUFFER, *buffer);
-    gl->BufferStorageMemEXT(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, memory, 0);
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
-    return check_result(gl, "glBufferStorageMemEXT", *buffer != 0);
-}
-
-ferry_status ferry_gl_memory_import(const ferry_gl *gl, int descriptor, size_t bytes,
-                                    GLuint *memory) {
-    gl->CreateMemoryObjectsEXT(1, memory);
-    // Without this, a buffer smaller than its memory can read as zeros, with no error.
-    gl->MemoryObjectParameterivEXT(*memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &(GLint){GL_TRUE});
-    ferry_status status = check_result(gl, "glCreateMemoryObjectsEXT", *memory != 0);
-    if (status == FERRY_OK) {
-        gl->ImportMemoryFdEXT(*memory, bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
-        status = ferry_gl_check(gl, "glImportMemoryFdEXT");
-    }
-    // Only an import that succeeds makes the descriptor GL's.
-    if (status != FERRY_OK)
-        close(descriptor);
-    return status;
-}
-
 ferry_status ferry_gl_buffer_map(const ferry_gl *gl, GLuint buffer, size_t bytes, GLbitfield access,
                                  void **mapping) {
-    const GLuint previous = swap_binding(gl, GL_COPY_WRITE_BUFFER, buffer);
+    const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, buffer);
     *mapping = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)bytes, access);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     return check_result(gl, "glMapBufferRange", *mapping != NULL);
 }
 
 ferry_status ferry_gl_buffer_unmap(const ferry_gl *gl, GLuint buffer) {
-    const GLuint previous = swap_binding(gl, GL_COPY_WRITE_BUFFER, buffer);
+    const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, buffer);
     const GLboolean intact = gl->UnmapBuffer(GL_COPY_WRITE_BUFFER);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     return check_result(gl, "glUnmapBuffer", intact == GL_TRUE);
@@ -231,14 +191,14 @@ ferry_status ferry_gl_buffer_unmap(const ferry_gl *gl, GLuint buffer) {
 
 ferry_status ferry_gl_buffer_write(const ferry_gl *gl, GLuint buffer, size_t bytes,
                                    const void *data) {
-    const GLuint previous = swap_binding(gl, GL_COPY_WRITE_BUFFER, buffer);
+    const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, buffer);
     gl->BufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)bytes, data);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     return ferry_gl_check(gl, "glBufferSubData");
 }
 
 ferry_status ferry_gl_buffer_read(const ferry_gl *gl, GLuint buffer, size_t bytes, void *data) {
-    const GLuint previous = swap_binding(gl, GL_COPY_READ_BUFFER, buffer);
+    const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_READ_BUFFER, buffer);
     gl->GetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)bytes, data);
     gl->BindBuffer(GL_COPY_READ_BUFFER, previous);
     return ferry_gl_check(gl, "glGetBufferSubData");
@@ -246,8 +206,8 @@ ferry_status ferry_gl_buffer_read(const ferry_gl *gl, GLuint buffer, size_t byte
 
 ferry_status ferry_gl_buffer_copy(const ferry_gl *gl, GLuint source, size_t source_offset,
                                   GLuint target, size_t target_offset, size_t bytes) {
-    const GLuint previous_read = swap_binding(gl, GL_COPY_READ_BUFFER, source);
-    const GLuint previous_write = swap_binding(gl, GL_COPY_WRITE_BUFFER, target);
+    const GLuint previous_read = ferry_gl_swap_binding(gl, GL_COPY_READ_BUFFER, source);
+    const GLuint previous_write = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, target);
     gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)source_offset,
                           (GLintptr)target_offset, (GLsizeiptr)bytes);
     gl->BindBuffer(GL_COPY_READ_BUFFER, previous_read);

@@ -2,62 +2,29 @@
 // Each helper checks for errors and puts back the bindings that it changes.
 #pragma once
 
+#define GL_GLEXT_PROTOTYPES // only for their types: Ferry links no GL library
 #include <GL/gl.h>
 #include <GL/glext.h>
+#include <ferry.h>
 
-#include "ferry.h"
+#include "plan/machine.h"
 
-#define FERRY_GL_FUNCTIONS(X)                                                                      \
-    X(void, BindBuffer, GLenum, GLuint)                                                            \
-    X(void, BindTexture, GLenum, GLuint)                                                           \
-    X(void, BindVertexArray, GLuint)                                                               \
-    X(void, BufferData, GLenum, GLsizeiptr, const void *, GLenum)                                  \
-    X(void, BufferSubData, GLenum, GLintptr, GLsizeiptr, const void *)                             \
-    X(GLenum, ClientWaitSync, GLsync, GLbitfield, GLuint64)                                        \
-    X(void, CopyBufferSubData, GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr)                     \
-    X(void, DeleteBuffers, GLsizei, const GLuint *)                                                \
-    X(void, DeleteSync, GLsync)                                                                    \
-    X(void, DeleteTextures, GLsizei, const GLuint *)                                               \
-    X(void, DeleteVertexArrays, GLsizei, const GLuint *)                                           \
-    X(GLsync, FenceSync, GLenum, GLbitfield)                                                       \
-    X(void, Flush, void)                                                                           \
-    X(void, GenBuffers, GLsizei, GLuint *)                                                         \
-    X(void, GenTextures, GLsizei, GLuint *)                                                        \
-    X(void, GenVertexArrays, GLsizei, GLuint *)                                                    \
-    X(void, GetBufferSubData, GLenum, GLintptr, GLsizeiptr, void *)                                \
-    X(GLenum, GetError, void)                                                                      \
-    X(void, GetIntegerv, GLenum, GLint *)                                                          \
-    X(const GLubyte *, GetString, GLenum)                                                          \
-    X(const GLubyte *, GetStringi, GLenum, GLuint)                                                 \
-    X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                    \
-    X(void, GetVertexAttribiv, GLuint, GLenum, GLint *)                                            \
-    X(GLboolean, IsVertexArray, GLuint)                                                            \
-    X(void *, MapBufferRange, GLenum, GLintptr, GLsizeiptr, GLbitfield)                            \
-    X(void, PixelStorei, GLenum, GLint)                                                            \
-    X(void, TexImage2D, GLenum, GLint, GLint, GLsizei, GLsizei, GLint, GLenum, GLenum,             \
-      const void *)                                                                                \
-    X(void, TexImage3D, GLenum, GLint, GLint, GLsizei, GLsizei, GLsizei, GLint, GLenum, GLenum,    \
-      const void *)                                                                                \
-    X(void, TexParameteri, GLenum, GLenum, GLint)                                                  \
-    X(void, TexSubImage2D, GLenum, GLint, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum,          \
-      const void *)                                                                                \
-    X(void, TexSubImage3D, GLenum, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei, GLenum,  \
-      GLenum, const void *)                                                                        \
-    X(GLboolean, UnmapBuffer, GLenum)                                                              \
-    X(void, VertexAttribDivisor, GLuint, GLuint)
+// clang-format off
+#define FERRY_GL_FUNCTIONS(X) \
+    X(BindBuffer) X(BindTexture) X(BindVertexArray) X(BufferData) X(BufferSubData) \
+    X(ClientWaitSync) X(CopyBufferSubData) X(DeleteBuffers) X(DeleteSync) X(DeleteTextures) \
+    X(DeleteVertexArrays) X(FenceSync) X(Flush) X(GenBuffers) X(GenTextures) \
+    X(GenVertexArrays) X(GetBufferSubData) X(GetError) X(GetIntegerv) X(GetString) \
+    X(GetStringi) X(GetTexImage) X(GetVertexAttribiv) X(IsVertexArray) X(MapBufferRange) \
+    X(PixelStorei) X(TexImage2D) X(TexImage3D) X(TexParameteri) X(TexSubImage2D) \
+    X(TexSubImage3D) X(UnmapBuffer) X(VertexAttribDivisor)
+// clang-format on
 
 typedef struct ferry_gl {
-#define FERRY_GL_MEMBER(result, name, ...) result (*(name))(__VA_ARGS__);
+#define FERRY_GL_MEMBER(name) __typeof__(gl##name) *(name);
     FERRY_GL_FUNCTIONS(FERRY_GL_MEMBER)
-#undef FERRY_GL_MEMBER
-    // NULL where the context lacks them.
-    PFNGLBUFFERSTORAGEPROC BufferStorage;
-    PFNGLGETUNSIGNEDBYTEI_VEXTPROC GetUnsignedBytei_vEXT;
-    PFNGLIMPORTMEMORYFDEXTPROC ImportMemoryFdEXT; // and with it, those below
-    PFNGLCREATEMEMORYOBJECTSEXTPROC CreateMemoryObjectsEXT;
-    PFNGLDELETEMEMORYOBJECTSEXTPROC DeleteMemoryObjectsEXT;
-    PFNGLMEMORYOBJECTPARAMETERIVEXTPROC MemoryObjectParameterivEXT;
-    PFNGLBUFFERSTORAGEMEMEXTPROC BufferStorageMemEXT;
+    FERRY_GL_MEMBER(BufferStorage) // NULL where the context lacks it
+    ferry_gl_loader get_proc_address;
 
     GLuint marker; // the vertex array by which the context is known, or 0
     GLint token[2];
@@ -77,20 +44,19 @@ void ferry_gl_abandon(ferry_gl *gl);
 GLenum ferry_gl_take_error(const ferry_gl *gl);
 ferry_status ferry_gl_check(const ferry_gl *gl, const char *what);
 
-const char *ferry_gl_string(const ferry_gl *gl, GLenum name);
 GLint ferry_gl_integer(const ferry_gl *gl, GLenum name);
-bool ferry_gl_device_uuid(const ferry_gl *gl, unsigned char uuid[16]);
+// A loader gives an address for any name at all, so ask this before loading an extension.
+bool ferry_gl_has_extension(const ferry_gl *gl, const char *name);
+// Fills in all but the CUDA device.
+void ferry_gl_describe(const ferry_gl *gl, ferry_renderer *renderer);
+
+// Binds a buffer to one of the two copy targets, which drawing does not use. Returns the last one.
+GLuint ferry_gl_swap_binding(const ferry_gl *gl, GLenum copy_target, GLuint buffer);
 
 // Each creates a buffer, which the caller deletes even after a failure.
 ferry_status ferry_gl_buffer_create(const ferry_gl *gl, size_t bytes, GLenum usage, GLuint *buffer);
 ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLbitfield more_flags,
                                            GLuint *buffer, void **mapping);
-ferry_status ferry_gl_buffer_create_in(const ferry_gl *gl, GLuint memory, size_t bytes,
-                                       GLuint *buffer);
-
-// Makes a memory object, which the caller deletes even after a failure. Takes over the descriptor.
-ferry_status ferry_gl_memory_import(const ferry_gl *gl, int descriptor, size_t bytes,
-                                    GLuint *memory);
 
 ferry_status ferry_gl_buffer_map(const ferry_gl *gl, GLuint buffer, size_t bytes, GLbitfield access,
                                  void **mapping);

@@ -1,70 +1,82 @@
 #include "ferry/gpu.h"
 
-#include "ferry/cuda_status.h"
-#include "ferry/pattern.h"
+#include "base/cuda_error.h"
+#include "ferry/cuda.h"
 
-static ferry_status make_current(int ordinal) {
-    FERRY_TRY_CUDA(cudaSetDevice, ordinal);
+bool ferry_cuda_succeeded(cudaError_t error) {
+    // Left in place, our failure would be blamed on the program's next kernel launch.
+    if (error != cudaSuccess)
+        (void)ferry_cuda.cudaGetLastError();
+    return error == cudaSuccess;
+}
+
+ferry_status ferry_cuda_check(cudaError_t error, const char *call) {
+    if (ferry_cuda_succeeded(error))
+        return FERRY_OK;
+    const char *words = ferry_cuda.cudaGetErrorString(error);
+    ferry_error_set("%s", ferry_cuda_error_message(call, (int)error, words).text);
+    if (error == cudaErrorDevicesUnavailable)
+        ferry_error_set_reason(FERRY_REASON_GPU_BUSY);
+    if (ferry_cuda_error_is_fatal((int)error))
+        return FERRY_ERROR_DEVICE_LOST;
+    return error == cudaErrorMemoryAllocation ? FERRY_ERROR_MEMORY : FERRY_ERROR_CUDA;
+}
+
+void ferry_gpu_gather(ferry_machine *machine) {
+    ferry_cuda.gather(machine);
+}
+
+ferry_status ferry_gpu_make_current(const ferry_ends *ends) {
+    FERRY_TRY_CUDA(cudaSetDevice, ends->device);
     return FERRY_OK;
 }
 
-static ferry_status fill_pattern(void *data, size_t bytes, uint32_t salt, ferry_stream stream) {
-    return ferry_cuda_check((cudaError_t)ferry_pattern_launch(data, bytes, salt, stream),
-                            "launching a kernel");
+ferry_status ferry_gpu_fill_pattern(const ferry_ends *ends, void *data, size_t bytes,
+                                    uint32_t salt) {
+    const int error = ferry_cuda.launch_pattern(data, bytes, salt, ends->compute);
+    return ferry_cuda_check((cudaError_t)error, "launching a kernel");
 }
 
-static ferry_status read_back(void *host, const void *data, size_t bytes, ferry_stream stream) {
-    FERRY_TRY_CUDA(cudaMemcpyAsync, host, data, bytes, cudaMemcpyDeviceToHost, stream);
-    FERRY_TRY_CUDA(cudaStreamSynchronize, stream);
+ferry_status ferry_gpu_read(const ferry_ends *ends, void *host, const void *data, size_t bytes) {
+    FERRY_TRY_CUDA(cudaMemcpyAsync, host, data, bytes, cudaMemcpyDeviceToHost, ends->compute);
+    FERRY_TRY_CUDA(cudaStreamSynchronize, ends->compute);
     return FERRY_OK;
 }
 
-static ferry_status open_gpu(ferry_link *link, size_t bytes) {
+ferry_status ferry_gpu_open(ferry_ends *ends, size_t bytes) {
     // This creates the context, so it is where a GPU that another process holds says so.
-    FERRY_TRY(make_current(link->device));
+    FERRY_TRY(ferry_gpu_make_current(ends));
 
     size_t free_bytes = 0, total_bytes = 0;
     FERRY_TRY_CUDA(cudaMemGetInfo, &free_bytes, &total_bytes);
-    if (free_bytes < bytes)
-        return FERRY_FAIL(FERRY_ERROR_MEMORY,
-                          "%zu MiB of GPU memory are needed and %zu of %zu MiB are free; choose a "
-                          "smaller size, or stop what else uses the GPU",
-                          ((bytes - 1) >> 20U) + 1, free_bytes >> 20U, total_bytes >> 20U);
+    if (free_bytes < bytes) {
+        ferry_error_set("%zu MiB of GPU memory are needed and %zu of %zu MiB are free; choose a "
+                        "smaller size, or stop what else uses the GPU",
+                        ((bytes - 1) >> 20U) + 1, free_bytes >> 20U, total_bytes >> 20U);
+        ferry_error_set_reason(FERRY_REASON_GPU_FULL);
+        return FERRY_ERROR_MEMORY;
+    }
 
     // The compute stream stays ordered with the default stream, so a plain cudaMemcpy before the
     // first kernel does what a newcomer expects. Copies must not be held up that way.
-    FERRY_TRY_CUDA(cudaStreamCreateWithFlags, &link->compute, cudaStreamDefault);
-    FERRY_TRY_CUDA(cudaStreamCreateWithFlags, &link->copy, cudaStreamNonBlocking);
+    FERRY_TRY_CUDA(cudaStreamCreateWithFlags, &ends->compute, cudaStreamDefault);
+    FERRY_TRY_CUDA(cudaStreamCreateWithFlags, &ends->copy, cudaStreamNonBlocking);
 
     // An empty launch proves that the driver can load this build's code.
-    FERRY_TRY(fill_pattern(NULL, 0, 0, link->compute));
-    FERRY_TRY_CUDA(cudaStreamSynchronize, link->compute);
+    FERRY_TRY(ferry_gpu_fill_pattern(ends, NULL, 0, 0));
+    FERRY_TRY_CUDA(cudaStreamSynchronize, ends->compute);
     return FERRY_OK;
 }
 
 static void close_stream(ferry_stream *stream) {
     if (!*stream)
         return;
-    ferry_cuda_succeeded(cudaStreamSynchronize(*stream));
-    ferry_cuda_succeeded(cudaStreamDestroy(*stream));
+    FERRY_CUDA_QUIETLY(cudaStreamSynchronize, *stream);
+    FERRY_CUDA_QUIETLY(cudaStreamDestroy, *stream);
     *stream = NULL;
 }
 
-static void close_gpu(ferry_link *link) {
-    close_stream(&link->compute);
-    close_stream(&link->copy);
+void ferry_gpu_close(ferry_ends *ends) {
+    close_stream(&ends->compute);
+    close_stream(&ends->copy);
 }
-
-const ferry_cuda_backend ferry_cuda = {
-    .gather = ferry_machine_gather_cuda,
-    .open = open_gpu,
-    .close = close_gpu,
-    .make_current = make_current,
-    .fill_pattern = fill_pattern,
-    .read = read_back,
-    .direct = &ferry_transport_direct,
-    .imported = &ferry_transport_imported,
-    .peer = &ferry_transport_peer,
-    .staged_mapped = &ferry_transport_staged_mapped,
-    .staged_upload = &ferry_transport_staged_upload,
-};

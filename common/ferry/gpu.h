@@ -1,30 +1,20 @@
-// The compute GPU: all that the library asks of CUDA outside the routes. Kept behind a table so
-// that a build without CUDA shares every other file.
+// The compute GPU: all that the library asks of CUDA outside the routes. A build without CUDA
+// has none of these functions, so FERRY_ON_GPU, which is then a constant, guards each call.
 #pragma once
 
-#include "ferry.h"
-#include "ferry/machine/machine.h"
-#include "ferry/routes/route.h"
+#include "ferry/transport.h"
 
-typedef struct ferry_cuda_backend {
-    void (*gather)(ferry_machine *machine);
+#define FERRY_ON_GPU(ends) (FERRY_WITH_CUDA && (ends)->device != FERRY_NO_GPU)
 
-    // Makes the link's GPU current and creates its streams. Fails if the GPU is busy, has fewer
-    // than `bytes` free, or cannot run a kernel. Follow it with close either way.
-    ferry_status (*open)(ferry_link *link, size_t bytes);
-    void (*close)(ferry_link *link);
+void ferry_gpu_gather(ferry_machine *machine);
 
-    ferry_status (*make_current)(int ordinal);
-    ferry_status (*fill_pattern)(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
-    // Copies device memory to the host, after the stream's work, and waits for it.
-    ferry_status (*read)(void *host, const void *data, size_t bytes, ferry_stream stream);
+// Makes the compute GPU current and creates its streams. Fails if the GPU is busy, has fewer than
+// `bytes` free, or cannot run a kernel. Follow it with ferry_gpu_close either way.
+ferry_status ferry_gpu_open(ferry_ends *ends, size_t bytes);
+void ferry_gpu_close(ferry_ends *ends);
 
-    const ferry_transport *direct;
-    const ferry_transport *imported;
-    const ferry_transport *peer;
-    const ferry_transport *staged_mapped;
-    const ferry_transport *staged_upload;
-} ferry_cuda_backend;
-
-// Without CUDA only `gather` is set. It finds no GPU, so the plan never leads to the rest.
-extern const ferry_cuda_backend ferry_cuda;
+ferry_status ferry_gpu_make_current(const ferry_ends *ends);
+ferry_status ferry_gpu_fill_pattern(const ferry_ends *ends, void *data, size_t bytes,
+                                    uint32_t salt);
+// Copies device memory to the host, after the compute stream's work, and waits for it.
+ferry_status ferry_gpu_read(const ferry_ends *ends, void *host, const void *data, size_t bytes);

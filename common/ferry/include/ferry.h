@@ -28,16 +28,16 @@
 // glGetError, so an error that the program left there goes to the log callback. It keeps one
 // vertex array of its own, by which it knows its context.
 //
-// Growth. A zero field in a descriptor means the default. Structs gain fields only at their ends,
-// and the inline wrappers pass where the caller's last field ends. (sizeof would count padding,
-// which a later field may come to fill.) Enums may gain values, and "auto" may learn new routes.
-// The wording of any text for people may change.
+// Descriptors. A zero field means the default. A later release may add fields and enum values, and
+// "auto" may learn new routes. Decide on ids and names: the wording of any sentence may change.
 #ifndef FERRY_H
 #define FERRY_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "ferry_reason.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -49,8 +49,7 @@ extern "C" {
 #define FERRY_VERSION "0.1.0"
 #define FERRY_VERSION_NUMBER 100 // 10000 * major + 100 * minor + patch, for #if
 
-// The same number for the library in use, which may be another than the header's. Before reading a
-// field that a later release added, check that the library has it.
+// The same number for the library that is loaded.
 int ferry_version_number(void);
 
 typedef struct ferry ferry;
@@ -72,6 +71,10 @@ typedef enum ferry_status {
 
 // The cause of the calling thread's latest failure and, where one is known, the fix. Never NULL.
 const char *ferry_last_error(void);
+// The id of that cause, if ferry_open could not use a GPU or a route. Otherwise FERRY_REASON_NONE.
+ferry_reason ferry_last_reason(void);
+// The reason's name, such as "display-software". NULL for a number that is no reason.
+const char *ferry_reason_name(ferry_reason reason);
 
 // ---- Opening ------------------------------------------------------------------------------------
 
@@ -103,9 +106,6 @@ typedef struct ferry_desc {
     bool accept_cpu;
     // A GPU with less free memory than this is passed over.
     size_t min_free_bytes;
-    // Called once if a GPU is chosen, before any is opened, and in a dry run too: the place to load
-    // a library that the kernels need. Returns NULL, or why the program cannot use any GPU.
-    const char *(*gpu_obstacle)(void *user);
 
     // Only ask what would be chosen: no GPU is opened and no route is tried, so there is no stream
     // and there are no channels. A GPU that is busy or full does not show this way.
@@ -113,7 +113,27 @@ typedef struct ferry_desc {
 
     void (*log)(void *user, ferry_message_id id, const char *text);
     void *user;
+
+    // How the staged route reaches GL's memory: "auto", "mapped" or "upload". NULL takes
+    // FERRY_STAGING from the environment.
+    const char *staging;
 } ferry_desc;
+
+// A GPU that Ferry weighed.
+typedef struct ferry_gpu_info {
+    const char *name;
+    const char *uuid;
+    const char *pci;
+    ferry_reason reason; // why it cannot compute, or FERRY_REASON_NONE
+} ferry_gpu_info;
+
+// A route that Ferry weighed: what naming it would give, on the chosen GPU if there is one.
+typedef struct ferry_route_info {
+    const char *name;
+    ferry_reason reason; // why it would be refused, or FERRY_REASON_NONE
+    const char *why;     // the same as a clause, or NULL
+    const char *fix;     // what to do about it, as a sentence with no full stop, or NULL
+} ferry_route_info;
 
 // What Ferry chose. A fall-back, when a channel is made or resized, updates the route and the
 // texts; the device and the kind of pointer never change.
@@ -138,15 +158,21 @@ typedef struct ferry_info {
     // The channel depth at which this route overlaps compute, copy and drawing; 1 where it has
     // nothing to overlap.
     int overlap_depth;
-} ferry_info;
 
-ferry_status ferry_open_sized(const ferry_desc *desc, size_t desc_size, ferry **opened);
+    ferry_reason reason;        // the id of `why`
+    const char *display_vendor; // GL_VENDOR, or NULL with no GL context
+    int display_device;         // the CUDA ordinal that cudaGLGetDevices names, or -1
+
+    const ferry_gpu_info *gpus; // every visible GPU, by CUDA ordinal
+    int gpu_count;
+    const ferry_route_info *routes; // every route there is
+    int route_count;
+    int route_index; // the one that is taken; -1 for "none"
+} ferry_info;
 
 // Chooses where to compute, and proves the route by sending a test pattern across it.
 // Errors: ARGUMENT, REFUSED, MEMORY, CUDA, GL, DEVICE_LOST. On failure *opened is NULL.
-static inline ferry_status ferry_open(const ferry_desc *desc, ferry **opened) {
-    return ferry_open_sized(desc, offsetof(ferry_desc, user) + sizeof desc->user, opened);
-}
+ferry_status ferry_open(const ferry_desc *desc, ferry **opened);
 
 // Waits for queued work and frees everything, remaining channels included. Accepts NULL.
 // Without Ferry's context current it logs WRONG_CONTEXT and frees all but the GL objects and
@@ -155,10 +181,6 @@ void ferry_close(ferry *self);
 
 // Valid until ferry_close.
 const ferry_info *ferry_get_info(const ferry *self);
-
-// Checks the spelling of a route and a device as ferry_open would, without touching CUDA or GL,
-// so that a program can reject a bad flag before it opens a window. Errors: ARGUMENT.
-ferry_status ferry_check_request(const char *route, const char *device);
 
 // ---- Channels -----------------------------------------------------------------------------------
 
@@ -222,18 +244,12 @@ typedef struct ferry_view {
     bool on_device;
 } ferry_view;
 
-ferry_status ferry_channel_create_sized(ferry *owner, const ferry_channel_desc *desc,
-                                        size_t desc_size, ferry_channel **created);
-
 // Allocates the ring and sends a test pattern through every slot. A route that fails gives way to
 // the next on the same GPU, unless it was asked for by name.
 // Errors: ARGUMENT, STATE (the wrong GL context or none, or a dry run), REFUSED (past GL's limits),
 // MEMORY, CUDA, GL, DEVICE_LOST. On failure *created is NULL.
-static inline ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
-                                                ferry_channel **created) {
-    const size_t size = offsetof(ferry_channel_desc, backward) + sizeof desc->backward;
-    return ferry_channel_create_sized(owner, desc, size, created);
-}
+ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
+                                  ferry_channel **created);
 
 // Waits for the channel's queued work, then frees it. Accepts NULL, and a channel in mid-frame.
 // Without Ferry's context current it logs WRONG_CONTEXT, and leaves the channel to ferry_close.

@@ -1,14 +1,14 @@
 // cpu: no CUDA at all. The program writes, or reads, the mapped GL buffer itself.
-#include "ferry/routes/route.h"
 #include "ferry/trace.h"
+#include "ferry/transport.h"
 
 static ferry_status create(ferry_slot *slot) {
-    return ferry_gl_buffer_create(&slot->link->gl, slot->bytes,
+    return ferry_gl_buffer_create(&slot->ends->gl, slot->bytes,
                                   slot->backward ? GL_STREAM_READ : GL_STREAM_DRAW, &slot->buffer);
 }
 
 static ferry_status map(ferry_slot *slot, GLbitfield access) {
-    return FERRY_TRACED(FERRY_TRACE_WAIT, ferry_gl_buffer_map(&slot->link->gl, slot->buffer,
+    return FERRY_TRACED(FERRY_TRACE_WAIT, ferry_gl_buffer_map(&slot->ends->gl, slot->buffer,
                                                               slot->bytes, access, &slot->data));
 }
 
@@ -25,11 +25,10 @@ static ferry_status unmap(ferry_slot *slot) {
     if (!slot->data)
         return FERRY_OK;
     slot->data = NULL;
-    return ferry_gl_buffer_unmap(&slot->link->gl, slot->buffer);
+    return ferry_gl_buffer_unmap(&slot->ends->gl, slot->buffer);
 }
 
 const ferry_transport ferry_transport_cpu = {
-    .route = FERRY_ROUTE_CPU,
     .create = create,
     .forward = {.begin = map_to_write, .submit = unmap},
     .backward = {.begin = unmap, .show = map_to_read},

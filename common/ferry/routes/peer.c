@@ -7,8 +7,8 @@
 // memory, and the code is the same.
 //
 // The host waits for the kernels. If one GPU waited for the other, a fault would hang it.
-#include "ferry/routes/marks.h"
-#include "ferry/routes/registered.h"
+#include "ferry/registered.h"
+#include "ferry/sync.h"
 
 // The slot's end on the display's GPU.
 typedef struct peer_slot {
@@ -18,9 +18,9 @@ typedef struct peer_slot {
 
 // Takes a step with the display's GPU current. The compute GPU comes back even if the step fails.
 static ferry_status on_display(ferry_step *step, ferry_slot *slot) {
-    FERRY_TRY_CUDA(cudaSetDevice, slot->link->display_device);
+    FERRY_TRY_CUDA(cudaSetDevice, slot->ends->display_device);
     const ferry_status status = step(slot);
-    const cudaError_t back = cudaSetDevice(slot->link->device);
+    const cudaError_t back = ferry_cuda.cudaSetDevice(slot->ends->device);
     if (status == FERRY_OK)
         return ferry_cuda_check(back, "cudaSetDevice");
     ferry_cuda_succeeded(back);
@@ -32,22 +32,22 @@ static ferry_status on_display(ferry_step *step, ferry_slot *slot) {
 // Access stays on after ferry_close, since the program may be relying on it too.
 static bool enable_access(int from, int to) {
     int possible = 0;
-    if (!ferry_cuda_succeeded(cudaDeviceCanAccessPeer(&possible, from, to)) || !possible ||
-        !ferry_cuda_succeeded(cudaSetDevice(from)))
+    if (!FERRY_CUDA_QUIETLY(cudaDeviceCanAccessPeer, &possible, from, to) || !possible ||
+        !FERRY_CUDA_QUIETLY(cudaSetDevice, from))
         return false;
-    const cudaError_t error = cudaDeviceEnablePeerAccess(to, 0);
+    const cudaError_t error = ferry_cuda.cudaDeviceEnablePeerAccess(to, 0);
     return ferry_cuda_succeeded(error) || error == cudaErrorPeerAccessAlreadyEnabled;
 }
 
-static ferry_status open_link(const ferry_link *link, const char **remark) {
-    if (link->device == link->display_device)
+static ferry_status enable_peers(const ferry_ends *ends, const char **remark) {
+    if (ends->device == ends->display_device)
         *remark = "One GPU is at both ends of the peer route";
-    else if (enable_access(link->display_device, link->device) &&
-             enable_access(link->device, link->display_device))
+    else if (enable_access(ends->display_device, ends->device) &&
+             enable_access(ends->device, ends->display_device))
         *remark = "The two GPUs have peer access, so copies go straight from one to the other";
     else
         *remark = "The two GPUs have no peer access, so the driver copies through host memory";
-    FERRY_TRY_CUDA(cudaSetDevice, link->device);
+    FERRY_TRY_CUDA(cudaSetDevice, ends->device);
     return FERRY_OK;
 }
 
@@ -59,7 +59,7 @@ static ferry_status create_display_side(ferry_slot *slot) {
 
 static ferry_status create(ferry_slot *slot) {
     FERRY_TRY_CUDA(cudaMalloc, &slot->data, slot->bytes);
-    FERRY_TRY(ferry_marks_create(slot));
+    FERRY_TRY(ferry_sync_create(slot));
     return on_display(create_display_side, slot);
 }
 
@@ -68,7 +68,7 @@ static ferry_status create(ferry_slot *slot) {
 // Unmapping waits for the copy, so both ends are free again when this returns.
 static ferry_status copy(ferry_slot *slot) {
     peer_slot *peer = slot->state;
-    const int here = slot->link->device, there = slot->link->display_device;
+    const int here = slot->ends->device, there = slot->ends->display_device;
     FERRY_TRY(ferry_registered_map(&peer->buffer));
     if (slot->backward)
         FERRY_TRY_COPY(cudaMemcpyPeerAsync, slot->data, here, peer->buffer.address, there,
@@ -81,31 +81,30 @@ static ferry_status copy(ferry_slot *slot) {
 
 static ferry_status cross(ferry_slot *slot) {
     // On one GPU, a later frame's kernel could fault while GL is taking the buffer back.
-    if (slot->link->device == slot->link->display_device)
-        FERRY_TRY_WAIT(cudaStreamSynchronize, slot->link->compute);
+    if (slot->ends->device == slot->ends->display_device)
+        FERRY_TRY_WAIT(cudaStreamSynchronize, slot->ends->compute);
     FERRY_TRY(ferry_await_kernels(slot));
     return on_display(copy, slot);
 }
 
 static void destroy(ferry_slot *slot) {
     peer_slot *peer = slot->state;
-    ferry_marks_destroy(slot);
+    ferry_sync_destroy(slot);
     if (peer->stream) {
-        ferry_cuda_succeeded(cudaSetDevice(slot->link->display_device));
-        ferry_registered_destroy(&peer->buffer, &slot->link->gl);
-        ferry_cuda_succeeded(cudaStreamDestroy(peer->stream));
-        ferry_cuda_succeeded(cudaSetDevice(slot->link->device));
+        FERRY_CUDA_QUIETLY(cudaSetDevice, slot->ends->display_device);
+        ferry_registered_destroy(&peer->buffer, &slot->ends->gl);
+        FERRY_CUDA_QUIETLY(cudaStreamDestroy, peer->stream);
+        FERRY_CUDA_QUIETLY(cudaSetDevice, slot->ends->device);
     }
     if (slot->data)
-        ferry_cuda_succeeded(cudaFree(slot->data));
+        FERRY_CUDA_QUIETLY(cudaFree, slot->data);
 }
 
 const ferry_transport ferry_transport_peer = {
-    .route = FERRY_ROUTE_PEER,
     .state_bytes = sizeof(peer_slot),
-    .open = open_link,
+    .open = enable_peers,
     .create = create,
-    .forward = {.submit = ferry_mark_kernels, .show = cross},
-    .backward = {.show = cross, .retire = ferry_mark_kernels},
+    .forward = {.submit = ferry_signal_kernels, .show = cross},
+    .backward = {.show = cross, .retire = ferry_signal_kernels},
     .destroy = destroy,
 };

@@ -1,0 +1,14 @@
+# The part that the library uses too. It prints nothing, and needs nothing but the C library.
+add_library(ferry_text STATIC cuda_error.c symbols.c text.c)
+ferry_headers(ferry_text PUBLIC cuda_error.h pattern.h symbols.h text.h)
+target_compile_definitions(ferry_text PRIVATE _GNU_SOURCE)
+
+# The test pattern's kernel, and with it the CUDA runtime. The tests link a mock in its place.
+if(FERRY_WITH_CUDA)
+    add_library(ferry_pattern STATIC pattern.cu)
+    # The static runtime loads the driver when first called, so a program starts without one.
+    # nvcc's launch code needs the C++ runtime, which a C project would not otherwise link.
+    target_link_libraries(ferry_pattern PRIVATE ferry_text CUDA::cudart_static stdc++)
+else()
+    add_library(ferry_pattern INTERFACE)
+endif()

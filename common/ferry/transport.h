@@ -1,0 +1,73 @@
+// How one slot of a channel gets from the memory that is filled to the memory that is read.
+// channel.c checks the arguments and the order of calls, so a transport has only its own steps:
+//
+//     create -> (begin -> submit -> [show -> retire+])* -> destroy
+//
+// Forwards, CUDA writes `data` and GL reads `buffer`. Backwards, GL writes and CUDA reads.
+#pragma once
+
+#include "ferry/gl.h"
+#include "plan/routes.h"
+
+// The two ends that a route joins.
+typedef struct ferry_ends {
+    ferry_gl gl;
+    ferry_stream compute;
+    ferry_stream copy;
+    int device;         // the ordinal of the GPU that computes
+    int display_device; // and of the one behind GL, or FERRY_NO_GPU
+} ferry_ends;
+
+typedef struct ferry_shape {
+    size_t bytes;
+    int depth;
+    bool backward;
+} ferry_shape;
+
+typedef struct ferry_slot {
+    const ferry_ends *ends;
+    bool backward;
+    size_t bytes;
+    size_t length; // how many of them the frame carries: set before `submit`, and may be 0
+    GLuint buffer; // GL's end: made by the transport, deleted by the ring
+    void *data;    // the program's end: set by `begin` forwards, and by `show` backwards
+    void *state;   // the transport's own: `state_bytes` of zeros to begin with
+
+    // For a transport that uses sync.h.
+    struct CUevent_st *kernels_done;
+    GLsync gl_done;
+} ferry_slot;
+
+typedef ferry_status ferry_step(ferry_slot *slot);
+
+// A step with nothing to do is NULL.
+typedef struct ferry_steps {
+    ferry_step *begin;  // the writer is about to start, so the last reader must be done
+    ferry_step *submit; // all the writing has been queued
+    ferry_step *show;   // the reader is about to start, so the writing must be done
+    ferry_step *retire; // all the reading so far has been queued
+} ferry_steps;
+
+static inline ferry_status ferry_take_step(ferry_step *step, ferry_slot *slot) {
+    return step ? step(slot) : FERRY_OK;
+}
+
+// The code of a route. A route with several ways of staging has a chain of these, best first.
+typedef struct ferry_transport {
+    ferry_staging staging;
+    const struct ferry_transport *next;
+    bool needs_buffer_storage;
+    size_t state_bytes;
+
+    // Optional. Runs once, before any slot, and gives a line for the reasons.
+    ferry_status (*open)(const ferry_ends *ends, const char **remark);
+    ferry_step *create;
+    ferry_steps forward;
+    ferry_steps backward;
+    // Optional. May follow any step, even one that failed half way.
+    void (*destroy)(ferry_slot *slot);
+} ferry_transport;
+
+// Each file in routes/ defines one: ferry_transport_direct, and so on.
+#define FERRY_TRANSPORT(id, name, ...) extern const ferry_transport ferry_transport_##name;
+FERRY_ROUTES(FERRY_TRANSPORT)
