@@ -38,11 +38,15 @@ static ferry_status try_plan(ferry *self) {
     return self->request.draws ? ferry_prove_route(self) : FERRY_OK;
 }
 
+static ferry_status refuse(ferry_status status, ferry_reason reason, const char *why) {
+    ferry_error_set("%s", why);
+    ferry_error_set_reason(reason);
+    return status;
+}
+
 static ferry_status follow_plan(ferry *self) {
-    // A plan that is refused after a GPU failed ends with that failure's status.
-    ferry_status status = FERRY_ERROR_REFUSED;
     while (!self->plan.choice.refusal) {
-        status = self->desc.dry_run ? FERRY_OK : try_plan(self);
+        const ferry_status status = self->desc.dry_run ? FERRY_OK : try_plan(self);
         if (status == FERRY_OK)
             return status;
         if (!FERRY_ON_GPU(&self->ends))
@@ -54,16 +58,12 @@ static ferry_status follow_plan(ferry *self) {
                   gpu->name, ferry_last_error());
         ferry_gpu_close(&self->ends);
         ferry_replan(self);
-        if (self->plan.choice.refusal) {
-            FERRY_SET(self->why.text, "%s", gpu->failure_text);
-        } else {
-            FERRY_APPEND(self->reasons, "Passed over: %s.\n", gpu->failure_text);
-            ferry_log(self, FERRY_MESSAGE_GPU_PASSED_OVER, gpu->failure_text);
-        }
+        if (self->plan.choice.refusal)
+            return refuse(status, gpu->failure, gpu->failure_text);
+        FERRY_APPEND(self->reasons, "Passed over: %s.\n", gpu->failure_text);
+        ferry_log(self, FERRY_MESSAGE_GPU_PASSED_OVER, gpu->failure_text);
     }
-    ferry_error_set("%s", self->why.text);
-    ferry_error_set_reason(self->plan.choice.cause.reason);
-    return status;
+    return refuse(FERRY_ERROR_REFUSED, self->info.reason, self->info.why);
 }
 
 static ferry_status open_instance(ferry *self, const ferry_desc *desc) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "double/double.h"
+#include "plan/routes.h"
 #include "support/context.h"
 #include "support/gl_error.h"
 
@@ -62,7 +63,8 @@ static const double_machine server = {.gpus = {{"Small", 20}, {"Large", 132}}};
 TEST(the_gpu_behind_the_context_wins_even_when_weaker) {
     assert_ok(open_on(workstation, (ferry_desc){0}));
     assert_chose("Display", "direct");
-    assert_contains(info->reasons, "cudaGLGetDevices names device 1");
+    assert_int_equal(info->reason, FERRY_REASON_ONE_GPU);
+    assert_int_equal(info->display_device, 1);
 }
 
 TEST(another_vendors_display_gets_the_strongest_gpu_and_no_complaint) {
@@ -78,27 +80,27 @@ TEST(a_device_can_be_named_in_each_way) {
         assert_chose("Tesla", "staged");
     }
     assert_int_equal(open_on(workstation, (ferry_desc){.device = "GPU-a"}), FERRY_ERROR_REFUSED);
-    assert_contains(ferry_last_error(), "several");
+    assert_int_equal(ferry_last_reason(), FERRY_REASON_AMBIGUOUS_DEVICE);
 }
 
-TEST(each_way_of_having_no_gpu_has_its_own_words) {
+TEST(each_way_of_having_no_gpu_has_its_own_reason) {
     static const struct {
         double_machine machine;
-        const char *words;
+        ferry_reason reason;
     } cases[] = {
-        {{.start_error = cudaErrorInsufficientDriver}, "no NVIDIA driver"},
-        {{.start_error = cudaErrorInsufficientDriver, .driver_version = 11040}, "CUDA 11.4"},
-        {{.start_error = cudaErrorStubLibrary}, "stub"},
-        {{.start_error = cudaErrorSystemDriverMismatch}, "803"},
-        {{.gpus = {{"Old", .capability = 60}}}, "no code for Old"},
-        {{.gpus = {{"Locked", .prohibited = true}}}, "prohibited"},
+        {{.start_error = cudaErrorInsufficientDriver}, FERRY_REASON_NO_DRIVER},
+        {{.start_error = cudaErrorInsufficientDriver, .driver_version = 11040}, FERRY_REASON_OLD_DRIVER},
+        {{.start_error = cudaErrorStubLibrary}, FERRY_REASON_STUB_DRIVER},
+        {{.start_error = cudaErrorSystemDriverMismatch}, FERRY_REASON_CUDA_BROKEN},
+        {{.gpus = {{"Old", .capability = 60}}}, FERRY_REASON_GPU_NO_CODE},
+        {{.gpus = {{"Locked", .prohibited = true}}}, FERRY_REASON_GPU_PROHIBITED},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_ok(open_on(cases[i].machine, (ferry_desc){.accept_cpu = true}));
         assert_chose("CPU", "cpu");
-        assert_contains(info->why, cases[i].words);
+        assert_int_equal(info->reason, cases[i].reason);
         assert_int_equal(open_on(cases[i].machine, (ferry_desc){0}), FERRY_ERROR_REFUSED);
-        assert_contains(ferry_last_error(), cases[i].words);
+        assert_int_equal(ferry_last_reason(), cases[i].reason);
     }
 }
 
@@ -108,25 +110,25 @@ TEST(a_busy_or_full_gpu_gives_way_unless_it_was_named) {
     assert_ok(open_on(crowded, (ferry_desc){.min_free_bytes = 1 << 20}));
     assert_chose("Idle", "staged");
     assert_int_equal(messages[FERRY_MESSAGE_GPU_PASSED_OVER], 2);
+    assert_int_equal(info->gpu_count, 3);
+    assert_int_equal(info->gpus[0].reason, FERRY_REASON_GPU_BUSY);
+    assert_int_equal(info->gpus[1].reason, FERRY_REASON_GPU_FULL);
+    assert_int_equal(info->gpus[2].reason, FERRY_REASON_NONE);
 
     const ferry_desc named = {.device = "1", .min_free_bytes = 1 << 20, .accept_cpu = true};
     assert_int_equal(open_on(crowded, named), FERRY_ERROR_MEMORY);
+    assert_string_equal(ferry_reason_name(ferry_last_reason()), "gpu-full");
     assert_int_equal(double_count().creations, 0);
 }
 
-static const char *always_an_obstacle(void *user) {
-    (void)user;
-    return "the program's library is missing";
-}
-
-TEST(the_programs_own_obstacle_leads_to_the_cpu) {
-    assert_ok(
-        open_on(server, (ferry_desc){.accept_cpu = true, .gpu_obstacle = always_an_obstacle}));
-    assert_chose("CPU", "cpu");
-    assert_contains(info->why, "library is missing");
-    assert_int_equal(double_count().creations, 0);
-    assert_int_equal(open_on(server, (ferry_desc){.gpu_obstacle = always_an_obstacle}),
-                     FERRY_ERROR_REFUSED);
+TEST(a_way_of_staging_that_is_named_is_honoured_or_refused) {
+    double_machine machine = server;
+    assert_ok(open_on(machine, (ferry_desc){.staging = "upload"}));
+    assert_string_equal(info->staging, "upload");
+    machine.refuses_to_lock = true;
+    assert_int_equal(open_on(machine, (ferry_desc){.staging = "mapped"}), FERRY_ERROR_CUDA);
+    assert_int_equal(open_on(machine, (ferry_desc){.staging = "slowly"}), FERRY_ERROR_ARGUMENT);
+    assert_int_equal(ferry_last_reason(), FERRY_REASON_NONE);
 }
 
 TEST(a_failing_direct_route_gives_way_on_the_same_gpu_with_one_message) {
@@ -137,6 +139,8 @@ TEST(a_failing_direct_route_gives_way_on_the_same_gpu_with_one_message) {
     assert_string_equal(info->staging, "upload");
     assert_frames_arrive(1000);
     assert_int_equal(messages[FERRY_MESSAGE_ROUTE_FELL_BACK], 1);
+    assert_int_equal(info->reason, FERRY_REASON_ROUTE_FAILED);
+    assert_int_equal(info->routes[FERRY_ROUTE_DIRECT].reason, FERRY_REASON_ROUTE_FAILED);
 
     assert_int_equal(open_on(machine, (ferry_desc){.route = "direct", .accept_cpu = true}),
                      FERRY_ERROR_CUDA);
@@ -276,27 +280,16 @@ TEST(a_gl_that_loses_writes_into_a_mapped_buffer_is_caught) {
     assert_string_equal(info->staging, "upload");
 }
 
-TEST(older_and_newer_descriptors_work) {
-    close_link(NULL);
-    double_reset(&server);
-    struct {
-        ferry_desc known;
-        long added;
-    } newer = {.known = {.device = "0"}};
-    assert_ok(ferry_open_sized(&newer.known, offsetof(ferry_desc, device), &link));
-    assert_string_equal(ferry_get_info(link)->compute, "Large");
-    ferry_close(link);
-    assert_ok(ferry_open_sized(&newer.known, sizeof newer, &link));
-    assert_string_equal(ferry_get_info(link)->compute, "Small");
-    ferry_close(link);
-    newer.added = 1;
-    assert_int_equal(ferry_open_sized(&newer.known, sizeof newer, &link), FERRY_ERROR_ARGUMENT);
-}
-
 TEST(a_dry_run_chooses_and_refuses_alike_but_opens_nothing) {
     assert_ok(open_on(workstation, (ferry_desc){.device = "fastest", .dry_run = true}));
     assert_string_equal(info->compute, "Tesla");
     assert_string_equal(info->route, "staged");
+    assert_int_equal(info->reason, FERRY_REASON_OTHER_GPU_ASKED);
+    assert_string_equal(info->gpus[1].name, "Display");
+    assert_string_equal(info->routes[info->route_index].name, "staged");
+    assert_int_equal(info->routes[FERRY_ROUTE_DIRECT].reason, FERRY_REASON_OTHER_GPU_ASKED);
+    assert_int_equal(info->routes[FERRY_ROUTE_PEER].reason, FERRY_REASON_NONE);
+    assert_int_equal(info->routes[FERRY_ROUTE_CPU].reason, FERRY_REASON_CPU_NOT_ACCEPTED);
     assert_null(info->stream);
     assert_int_equal(double_count().creations, 0);
     ferry_channel *channel = NULL;
@@ -304,6 +297,7 @@ TEST(a_dry_run_chooses_and_refuses_alike_but_opens_nothing) {
                      FERRY_ERROR_STATE);
     assert_int_equal(open_on(server, (ferry_desc){.route = "direct", .dry_run = true}),
                      FERRY_ERROR_REFUSED);
+    assert_int_equal(ferry_last_reason(), FERRY_REASON_DISPLAY_SOFTWARE);
 }
 
 TEST(with_no_current_context_it_says_so) {
@@ -319,9 +313,9 @@ int main(void) {
         THEN_CLOSE(the_gpu_behind_the_context_wins_even_when_weaker),
         THEN_CLOSE(another_vendors_display_gets_the_strongest_gpu_and_no_complaint),
         THEN_CLOSE(a_device_can_be_named_in_each_way),
-        THEN_CLOSE(each_way_of_having_no_gpu_has_its_own_words),
+        THEN_CLOSE(each_way_of_having_no_gpu_has_its_own_reason),
         THEN_CLOSE(a_busy_or_full_gpu_gives_way_unless_it_was_named),
-        THEN_CLOSE(the_programs_own_obstacle_leads_to_the_cpu),
+        THEN_CLOSE(a_way_of_staging_that_is_named_is_honoured_or_refused),
         THEN_CLOSE(a_failing_direct_route_gives_way_on_the_same_gpu_with_one_message),
         THEN_CLOSE(silent_loss_at_one_size_is_caught_when_the_channel_is_made),
         THEN_CLOSE(the_self_check_reaches_the_last_byte_of_the_last_slot),
@@ -333,7 +327,6 @@ int main(void) {
         THEN_CLOSE(nor_is_one_that_was_drawn_just_before_a_drain),
         THEN_CLOSE(a_dry_run_chooses_and_refuses_alike_but_opens_nothing),
         THEN_CLOSE(a_gl_that_loses_writes_into_a_mapped_buffer_is_caught),
-        THEN_CLOSE(older_and_newer_descriptors_work),
         THEN_CLOSE(with_no_current_context_it_says_so),
     };
     return cmocka_run_group_tests(tests, context_set_up, context_tear_down);

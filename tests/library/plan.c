@@ -1,21 +1,21 @@
 // The plan is pure, so it is tested on invented machines: some chosen, and thousands at random.
-#include "ferry/plan.h"
-
+#include "plan/words.h"
 #include "support/random.h"
 #include "support/test.h"
 
 static ferry_machine machine;
+static ferry_request request;
 static ferry_plan plan;
 
 static void start_machine(const char *vendor, const char *renderer) {
     machine = (ferry_machine){
         .build = {.cuda = 13000, .architecture_count = 3, .architectures = {75, 80, 90}},
-        .cuda = FERRY_CUDA_NO_DEVICE,
+        .cuda_started = true,
         .driver_cuda = 13000,
         .display = {.present = true, .gpu = FERRY_NO_GPU},
     };
     FERRY_SET(machine.display.vendor, "%s", vendor);
-    FERRY_SET(machine.display.renderer, "%s", renderer);
+    FERRY_SET(machine.display.name, "%s", renderer);
 }
 
 static ferry_gpu *add_gpu(const char *name, int capability, int sms) {
@@ -23,39 +23,71 @@ static ferry_gpu *add_gpu(const char *name, int capability, int sms) {
     *gpu = (ferry_gpu){.capability = capability, .sms = sms, .clock_mhz = 1500};
     FERRY_SET(gpu->name, "%s", name);
     FERRY_SET(gpu->uuid, "GPU-%08x", (unsigned)machine.gpu_count);
-    machine.cuda = FERRY_CUDA_READY;
     return gpu;
 }
 
+static bool parse(const char *route, const char *device, bool accept_cpu, ferry_message *error) {
+    request = (ferry_request){.draws = true, .accept_cpu = accept_cpu};
+    return ferry_request_parse(&request, (ferry_request_text){route, device},
+                               (ferry_request_text){0}, error);
+}
+
 static void make_plan(const char *route, const char *device, bool accept_cpu) {
-    ferry_request request;
-    const ferry_desc desc = {.route = route, .device = device, .accept_cpu = accept_cpu};
-    assert_int_equal(ferry_request_read(&desc, &request), FERRY_OK);
+    assert_true(parse(route, device, accept_cpu, &(ferry_message){""}));
     ferry_plan_make(&machine, &request, &plan);
 }
+
+static ferry_message in_words(void) {
+    return ferry_explain(&machine, &request, plan.choice);
+}
+
+#define assert_chosen(wanted_route, wanted_gpu, why)                                               \
+    do {                                                                                           \
+        assert_int_equal(plan.choice.refusal, FERRY_ALLOWED);                                      \
+        assert_int_equal(plan.choice.route, FERRY_ROUTE_##wanted_route);                           \
+        assert_int_equal(plan.choice.gpu, wanted_gpu);                                             \
+        assert_int_equal(plan.choice.cause.reason, FERRY_REASON_##why);                            \
+    } while (0)
+
+#define assert_refused(choice, why)                                                                \
+    do {                                                                                           \
+        assert_int_not_equal((choice).refusal, FERRY_ALLOWED);                                     \
+        assert_int_equal((choice).cause.reason, FERRY_REASON_##why);                               \
+    } while (0)
 
 TEST(a_laptop_is_staged_and_told_how_to_offload) {
     start_machine("Intel", "Mesa Intel(R) UHD Graphics");
     add_gpu("RTX 4060 Laptop", 89, 24);
     make_plan("auto", "auto", true);
-    assert_int_equal(plan.choices[0].route, FERRY_ROUTE_STAGED);
+    assert_chosen(STAGED, 0, DISPLAY_OTHER_VENDOR);
+    assert_refused(plan.routes[FERRY_ROUTE_DIRECT], DISPLAY_OTHER_VENDOR);
+    assert_refused(plan.routes[FERRY_ROUTE_PEER], DISPLAY_OTHER_VENDOR);
+    assert_int_equal(plan.routes[FERRY_ROUTE_CPU].refusal, FERRY_ALLOWED);
     make_plan("direct", "auto", true);
-    assert_int_equal(plan.choice_count, 0);
-    assert_contains(plan.why, "Mesa Intel(R) UHD Graphics");
-    assert_contains(plan.why, "RTX 4060 Laptop");
-    assert_contains(plan.why, "__NV_PRIME_RENDER_OFFLOAD=1");
+    assert_int_equal(plan.choice.refusal, FERRY_REFUSED_TWO_GPUS);
+    const ferry_message words = in_words();
+    assert_contains(words.text, "Mesa Intel(R) UHD Graphics");
+    assert_contains(words.text, "RTX 4060 Laptop");
+    assert_contains(words.text, "__NV_PRIME_RENDER_OFFLOAD=1");
 }
 
 TEST(the_cause_of_a_mismatch_comes_from_the_machine) {
     start_machine("NVIDIA Corporation", "Quadro P400");
     add_gpu("A100", 80, 108);
-    machine.visible_devices_set = true;
-    machine.visible_devices = ferry_quote("1\r");
     make_plan("auto", "auto", false);
-    assert_contains(plan.why, "CUDA_VISIBLE_DEVICES=\"1\\x0d\" hides");
+    assert_chosen(STAGED, 0, DISPLAY_UNLISTED);
+    machine.visible_devices_set = true;
+    machine.visible_devices = ferry_quote("{gpu}1\r");
+    make_plan("auto", "auto", false);
+    assert_chosen(STAGED, 0, DISPLAY_HIDDEN);
+    const ferry_message words = in_words();
+    assert_contains(words.text, "=\"{gpu}1\\x0d\"");
+    FERRY_SET(machine.display.uuid, "%s", machine.gpus[0].uuid);
+    make_plan("auto", "auto", false);
+    assert_chosen(STAGED, 0, DISPLAY_UNRECOGNISED);
     machine.wsl = true;
     make_plan("auto", "auto", false);
-    assert_contains(plan.why, "WSL2");
+    assert_chosen(STAGED, 0, WSL);
 }
 
 TEST(a_display_gpu_that_the_build_cannot_serve_only_draws) {
@@ -64,22 +96,24 @@ TEST(a_display_gpu_that_the_build_cannot_serve_only_draws) {
     add_gpu("A100", 80, 108);
     machine.display.gpu = 0;
     make_plan("auto", "auto", false);
-    assert_int_equal(plan.choice_count, 1);
-    assert_int_equal(plan.choices[0].gpu, 1);
-    assert_contains(plan.why, "no code for Quadro P400");
+    assert_chosen(STAGED, 1, GPU_NO_CODE);
+    assert_int_equal(plan.choice.cause.gpu, 0);
+    assert_int_equal(plan.gpus[0], FERRY_REASON_GPU_NO_CODE);
+    assert_int_equal(plan.gpus[1], FERRY_REASON_NONE);
+    assert_int_equal(plan.routes[FERRY_ROUTE_PEER].refusal, FERRY_ALLOWED);
 }
 
 TEST(a_jetson_orin_needs_machine_code_of_its_own) {
     start_machine("Mesa", "llvmpipe");
     add_gpu("Orin", 87, 16);
     make_plan("auto", "auto", false);
-    assert_int_equal(plan.choice_count, 0);
+    assert_refused(plan.choice, GPU_NO_CODE);
     machine.build.architectures[1] = 87;
     make_plan("auto", "auto", false);
-    assert_int_equal(plan.choice_count, 1);
+    assert_chosen(STAGED, 0, DISPLAY_SOFTWARE);
     machine.gpus[0].capability = 89;
     make_plan("auto", "auto", false);
-    assert_int_equal(plan.choice_count, 0);
+    assert_refused(plan.choice, GPU_NO_CODE);
 }
 
 TEST(ptx_serves_a_newer_gpu_only_if_the_driver_can_compile_it) {
@@ -87,21 +121,55 @@ TEST(ptx_serves_a_newer_gpu_only_if_the_driver_can_compile_it) {
     add_gpu("Future", 120, 170);
     machine.build.cuda = 13010;
     make_plan("auto", "auto", false);
-    assert_int_equal(plan.choice_count, 0);
+    assert_refused(plan.choice, GPU_PTX_TOO_NEW);
     machine.driver_cuda = 13010;
     make_plan("auto", "auto", false);
-    assert_int_equal(plan.choice_count, 1);
+    assert_chosen(STAGED, 0, DISPLAY_SOFTWARE);
+}
+
+TEST(a_failure_is_a_fact_that_changes_the_plan) {
+    start_machine("NVIDIA Corporation", "Small");
+    add_gpu("Small", 86, 10)->failed_routes = 1U << FERRY_ROUTE_DIRECT;
+    add_gpu("Large", 90, 100);
+    machine.display.gpu = 0;
+    make_plan("auto", "auto", true);
+    assert_chosen(STAGED, 0, ROUTE_FAILED);
+    make_plan("direct", "auto", true);
+    assert_refused(plan.choice, ROUTE_FAILED);
+
+    machine.gpus[0].failure = FERRY_REASON_GPU_BUSY;
+    make_plan("auto", "auto", true);
+    assert_chosen(STAGED, 1, GPU_BUSY);
+    make_plan("auto", "display", true);
+    assert_refused(plan.choice, GPU_BUSY);
 }
 
 TEST(misspelt_requests_are_refused_with_the_choices) {
     static const char *const devices[] = {"",    "-1",    "0,1",     "1.5",       "GPU-",
                                           "gpu", "GPU-x", "17:00.1", "1:2:3:4.0", "99999999999"};
+    ferry_message error;
     for (size_t i = 0; i < COUNT(devices); i++) {
-        assert_int_equal(ferry_check_request("auto", devices[i]), FERRY_ERROR_ARGUMENT);
-        assert_contains(ferry_last_error(), "fastest");
+        assert_false(parse("auto", devices[i], false, &error));
+        assert_contains(error.text, "fastest");
     }
-    assert_int_equal(ferry_check_request("none", "auto"), FERRY_ERROR_ARGUMENT);
-    assert_contains(ferry_last_error(), "staged");
+    assert_false(parse("none", "auto", false, &error));
+    assert_contains(error.text, "staged");
+}
+
+TEST(every_reason_has_a_name_of_its_own_and_words_with_no_gaps) {
+    start_machine("Vendor", "Renderer");
+    FERRY_SET(add_gpu("GPU", 90, 10)->failure_text, "it failed");
+    make_plan("auto", "auto", true);
+    for (ferry_reason reason = 1; reason <= FERRY_REASON_ROUTE_FAILED; reason++) {
+        for (ferry_reason other = 0; other < reason; other++)
+            assert_string_not_equal(ferry_reason_word(reason), ferry_reason_word(other));
+        for (ferry_refusal kind = 0; kind <= FERRY_REFUSED_NO_DISPLAY_GPU; kind++) {
+            plan.choice = (ferry_choice){kind, FERRY_ROUTE_DIRECT, 0, {reason, 0}};
+            const ferry_message words = in_words();
+            assert_true(words.text[0] != '\0' && !strchr(words.text, '{'));
+        }
+    }
+    assert_null(ferry_reason_word(FERRY_REASON_ROUTE_FAILED + 1));
 }
 
 // ---- Properties ---------------------------------------------------------------------------------
@@ -127,15 +195,26 @@ static int strongest_usable(void) {
     return best;
 }
 
+static bool fail_chosen_gpu(void) {
+    if (plan.choice.refusal || plan.choice.gpu == FERRY_NO_GPU)
+        return false;
+    assert_int_equal(machine.gpus[plan.choice.gpu].failure, FERRY_REASON_NONE);
+    machine.gpus[plan.choice.gpu].failure = FERRY_REASON_GPU_BUSY;
+    ferry_plan_make(&machine, &request, &plan);
+    return true;
+}
+
 TEST(by_default_the_three_rules_hold) {
     for (int trial = 0; trial < 2000; trial++) {
         invent_machine();
         make_plan("auto", "auto", true);
         const int display = machine.display.gpu, strongest = strongest_usable();
         const ferry_route otherwise = strongest >= 0 ? FERRY_ROUTE_STAGED : FERRY_ROUTE_CPU;
-        assert_int_equal(plan.choices[0].gpu, usable(display) ? display : strongest);
-        assert_int_equal(plan.choices[0].route, usable(display) ? FERRY_ROUTE_DIRECT : otherwise);
-        assert_int_equal(plan.choices[plan.choice_count - 1].route, FERRY_ROUTE_CPU);
+        assert_int_equal(plan.choice.gpu, usable(display) ? display : strongest);
+        assert_int_equal(plan.choice.route, usable(display) ? FERRY_ROUTE_DIRECT : otherwise);
+        while (fail_chosen_gpu())
+            assert_int_equal(plan.choice.refusal, FERRY_ALLOWED);
+        assert_int_equal(plan.choice.route, FERRY_ROUTE_CPU);
     }
 }
 
@@ -156,16 +235,18 @@ TEST(a_request_is_honoured_or_refused_and_never_replaced) {
     int honoured = 0;
     for (int trial = 0; trial < 5000; trial++) {
         invent_machine();
-        const ferry_route route = (ferry_route)random_below(FERRY_ROUTE_CPU + 1);
+        const ferry_route route = random_below(6) ? random_below(FERRY_ROUTE_COUNT) : FERRY_ROUTE_AUTO;
         const char *device = devices[random_below(5)];
         const bool accept_cpu = random_below(2);
-        make_plan(ferry_route_name(route), device, accept_cpu);
-        assert_true(plan.why[0] != '\0');
-        honoured += plan.choice_count > 0;
-        for (int i = 0; i < plan.choice_count; i++) {
-            assert_honours(plan.choices[i], route, device);
-            assert_true(accept_cpu || plan.choices[i].route != FERRY_ROUTE_CPU);
-        }
+        make_plan(ferry_route_get(route)->name, device, accept_cpu);
+        honoured += !plan.choice.refusal;
+        do {
+            assert_int_not_equal(plan.choice.cause.reason, FERRY_REASON_NONE);
+            if (plan.choice.refusal)
+                break;
+            assert_honours(plan.choice, route, device);
+            assert_true(accept_cpu || plan.choice.route != FERRY_ROUTE_CPU);
+        } while (fail_chosen_gpu());
     }
     assert_in_range(honoured, 500, 4500);
 }
@@ -177,6 +258,8 @@ int main(void) {
         cmocka_unit_test(a_display_gpu_that_the_build_cannot_serve_only_draws),
         cmocka_unit_test(a_jetson_orin_needs_machine_code_of_its_own),
         cmocka_unit_test(ptx_serves_a_newer_gpu_only_if_the_driver_can_compile_it),
+        cmocka_unit_test(a_failure_is_a_fact_that_changes_the_plan),
+        cmocka_unit_test(every_reason_has_a_name_of_its_own_and_words_with_no_gaps),
         cmocka_unit_test(misspelt_requests_are_refused_with_the_choices),
         cmocka_unit_test(by_default_the_three_rules_hold),
         cmocka_unit_test(a_request_is_honoured_or_refused_and_never_replaced),

@@ -2,18 +2,19 @@
 #pragma once
 
 #include "doctor/diagnosis/view.h"
-#include "ferry/plan.h"
+#include "plan/words.h"
 
 typedef struct doctor_route {
     const char *name;       // NULL where Ferry would refuse to start
     int ordinal;            // FERRY_NO_GPU on the CPU
-    bool device_named;      // by --device or FERRY_DEVICE
     bool follows_variables; // FERRY_ROUTE or its like has a part in the outcome
     char why[FERRY_MESSAGE_SIZE];
     const doctor_proof *proof; // NULL where this plan was not tried
 
     ferry_machine seen; // the machine as the library sees it
-    ferry_plan plan;
+    ferry_request request;
+    ferry_choice planned; // before the trial
+    ferry_plan plan;      // after it
 } doctor_route;
 
 // `device` is --device, or NULL.
@@ -21,12 +22,6 @@ void doctor_route_make(const doctor_machine *machine, const doctor_view *view, c
                        doctor_route *route);
 
 bool doctor_route_is_proven(const doctor_route *route);
-
-// Whether this build's runtime refuses to start on the driver.
-bool doctor_driver_is_too_old(const doctor_machine *machine);
-
-// Whether this build has code that the GPU and its driver can run.
-bool doctor_build_serves(const doctor_machine *machine, const doctor_gpu *gpu);
 
 // Whether another process holds a GPU that admits only one.
 bool doctor_gpu_is_taken(const doctor_gpu *gpu);
