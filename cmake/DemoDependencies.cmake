@@ -2,6 +2,7 @@
 enable_language(CXX) # for Dear ImGui
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 
 # Makes a target from a header and libraries. Distributions differ in the CMake files that they
@@ -23,6 +24,7 @@ function(ferry_find_dependency target package header)
 endfunction()
 
 ferry_find_dependency(GLEW::glew libglew-dev GL/glew.h GLEW)
+ferry_find_dependency(X11::xlib libx11-dev X11/Xlib.h X11)
 ferry_find_dependency(cglm::headers libcglm-dev cglm/cglm.h)
 ferry_find_dependency(cJSON::cjson libcjson-dev cjson/cJSON.h cjson)
 ferry_find_dependency(PNG::png libpng-dev png.h png)

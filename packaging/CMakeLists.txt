@@ -6,7 +6,7 @@ set(built ${CMAKE_CURRENT_BINARY_DIR})
 # ---- The library ---------------------------------------------------------------------------------
 
 install(TARGETS ferry_shared EXPORT FerryTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES ../common/ferry/include/ferry.h TYPE INCLUDE)
+install(FILES ../common/ferry/include/ferry.h ../common/plan/include/ferry_reason.h TYPE INCLUDE)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/ferry)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Ferry)

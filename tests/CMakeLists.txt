@@ -2,11 +2,11 @@ ferry_find_dependency(cmocka::cmocka libcmocka-dev cmocka.h cmocka)
 set(test_folder ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/context.c support/program.c support/random.c
-    support/gpu.c support/simulation.c library/channel_suite.c library/other_context.c
+    support/gpu.c library/channel_suite.c library/other_context.c
     library/stress.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
-target_link_libraries(test_support PUBLIC ferry_demo cmocka::cmocka cJSON::cjson PNG::png
+target_link_libraries(test_support PUBLIC ferry_demo ferry_demo_private ferry_display_private ferry_core_private cmocka::cmocka PNG::png
     PRIVATE OpenGL::EGL)
 
 add_executable(window_vendor support/window_vendor.c)
@@ -121,6 +121,7 @@ foreach(source nbody/physics fluid/physics fractal/sets bloom/convolution surfac
     get_filename_component(demo ${source} DIRECTORY)
     string(REPLACE / _ name ${source})
     ferry_test_program(${source} ${demo}_steps KissFFT::float ferry_demo ferry)
+    target_sources(${name} PRIVATE support/simulation.c)
     ferry_test(${name})
     if(FERRY_WITH_CUDA)
         ferry_find_cufft_at_run_time(${name})
@@ -138,16 +139,17 @@ foreach(source nbody/program fluid/program demo/patterns demo/gl_rules)
     ferry_test(${name} DISPLAY x11)
 endforeach()
 
-add_executable(card demo/card.c)
-target_link_options(card PRIVATE
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=ferry_display_is_software)
+add_executable(card demo/card.c demo/card_machine.c)
+target_include_directories(card PRIVATE .)
+target_compile_definitions(card PRIVATE _GNU_SOURCE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
+target_link_libraries(card PRIVATE ferry_demo glfw OpenGL::EGL ${CMAKE_DL_LIBS})
 set_target_properties(card PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 
 add_subdirectory(doctor)
 add_subdirectory(release)
 
 if(NOT FERRY_WITH_CUDA)
-    target_link_libraries(card PRIVATE ferry_demo ferry)
+    target_link_libraries(card PRIVATE ferry)
     return()
 endif()
 
@@ -155,14 +157,11 @@ endif()
 add_library(ferry_double STATIC
     double/devices.c double/exported.c double/memory.c double/streams.c
     $<TARGET_OBJECTS:ferry_core>)
-target_include_directories(ferry_double PUBLIC . ../common ../common/ferry/include)
+target_include_directories(ferry_double PUBLIC .)
 target_include_directories(ferry_double SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(ferry_double PRIVATE OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
-target_sources(card PRIVATE demo/card_gpu.c)
-target_link_options(card PRIVATE
-    LINKER:--wrap=eglGetProcAddress,--wrap=glfwSwapBuffers,--wrap=ferry_gl_device_uuid)
-target_link_libraries(card PRIVATE ferry_demo ferry_double glfw)
-foreach(name relay selector)
+target_link_libraries(ferry_double PUBLIC ferry_api ferry_plan PRIVATE OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+target_link_libraries(card PRIVATE ferry_double)
+foreach(name readback selector)
     ferry_test_program(demo/${name} ferry_double)
     ferry_test(demo_${name} DISPLAY x11)
 endforeach()
@@ -184,8 +183,8 @@ if(FERRY_NVTX_HEADERS)
 endif()
 target_compile_definitions(demo_routes PRIVATE HAS_PROFILER=$<BOOL:${FERRY_NVTX_HEADERS}>)
 add_executable(bench_on_double bench/machine.c)
-target_link_libraries(bench_on_double PRIVATE bench_core ferry_demo ferry_double)
-target_link_options(bench_on_double PRIVATE LINKER:--wrap=demo_headless_get_proc_address)
+target_link_libraries(bench_on_double PRIVATE bench_core ferry_double)
+target_link_options(bench_on_double PRIVATE LINKER:--wrap=ferry_headless_get_proc_address)
 set_target_properties(bench_on_double PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 ferry_test(bench_double PROGRAM bench_program ARGUMENT double)
 ferry_test(library_channels_gl33 PROGRAM library_channels_double ARGUMENT gl33

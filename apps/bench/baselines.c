@@ -62,7 +62,7 @@ static ferry_status naive_create(bench_trip *trip) {
         bench_reader_create(&trip->reader, trip->bytes, ferry_get_info(trip->ferry)->software_gl));
     FERRY_TRY_CUDA(cudaMalloc, &trip->device, trip->bytes);
     trip->host = malloc(trip->bytes);
-    return trip->host ? FERRY_OK : FERRY_FAIL(FERRY_ERROR_MEMORY, "the host is out of memory");
+    return trip->host ? FERRY_OK : FERRY_RAISE(FERRY_ERROR_MEMORY, "the host is out of memory");
 }
 
 static ferry_status naive_carry(bench_trip *trip) {

@@ -1,8 +1,8 @@
 // A frame through one of Ferry's channels, as any program would send it.
 #include "bench/carriers.h"
 
+#include "base/pattern.h"
 #include "ferry/gpu.h"
-#include "ferry/pattern.h"
 
 static ferry_status create(bench_trip *trip) {
     FERRY_TRY(

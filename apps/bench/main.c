@@ -1,12 +1,12 @@
 // ferry-bench: times verified frames on every route that the machine has.
 #include <stdlib.h>
 
+#include "base/output.h"
 #include "bench/survey.h"
 #include "demo/demo.h"
-#include "demo/display/gl.h"
-#include "demo/display/headless.h"
-#include "demo/display/window.h"
-#include "demo/files/output.h"
+#include "display/gl.h"
+#include "display/headless.h"
+#include "display/window.h"
 
 typedef struct options {
     bool headless;
@@ -24,23 +24,23 @@ typedef struct options {
 
 #define FIELD(name) offsetof(options, name)
 
-static const demo_param params[] = {
-    {"headless", DEMO_SWITCH, FIELD(headless),
+static const ferry_param params[] = {
+    {"headless", PARAM_SWITCH, FIELD(headless),
      .help = "use EGL on the compute GPU, and not the display's GL"},
-    {"mesa", DEMO_SWITCH, FIELD(mesa), .help = "use EGL on Mesa: the mixed case, with no display"},
-    {"device", DEMO_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
+    {"mesa", PARAM_SWITCH, FIELD(mesa), .help = "use EGL on Mesa: the mixed case, with no display"},
+    {"device", PARAM_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
      .help = "the compute GPU (default FERRY_DEVICE, or auto)"},
-    {"route", DEMO_CHOICE, FIELD(route), BENCH_ROW_CHOICES, "all",
+    {"route", PARAM_CHOICE, FIELD(route), BENCH_ROW_CHOICES, "all",
      .help = "time only this, and the link"},
-    {"kib", DEMO_INTEGER, FIELD(kibibytes), "N", NULL, 1, 1 << 20, "time only frames of N KiB"},
-    {"depth", DEMO_INTEGER, FIELD(depth), "N", "3", 1, FERRY_MAX_DEPTH,
+    {"kib", PARAM_INTEGER, FIELD(kibibytes), "N", NULL, 1, 1 << 20, "time only frames of N KiB"},
+    {"depth", PARAM_INTEGER, FIELD(depth), "N", "3", 1, FERRY_MAX_DEPTH,
      "slots in every route's ring"},
-    {"seconds", DEMO_REAL, FIELD(seconds), "S", "0.3", 0.001, 60,
+    {"seconds", PARAM_REAL, FIELD(seconds), "S", "0.3", 0.001, 60,
      "how long to time each route at each size"},
-    {"json", DEMO_SWITCH, FIELD(json), .help = "print JSON in place of the table"},
-    {"chart", DEMO_TEXT, FIELD(chart), "F.svg", .help = "also save a chart"},
-    {"help", DEMO_SWITCH, FIELD(help), .help = "print this"},
-    {"version", DEMO_SWITCH, FIELD(version), .help = "print the version"},
+    {"json", PARAM_SWITCH, FIELD(json), .help = "print JSON in place of the table"},
+    {"chart", PARAM_TEXT, FIELD(chart), "F.svg", .help = "also save a chart"},
+    {"help", PARAM_SWITCH, FIELD(help), .help = "print this"},
+    {"version", PARAM_SWITCH, FIELD(version), .help = "print the version"},
     {0},
 };
 
@@ -48,7 +48,7 @@ static void print_help(void) {
     printf(
         "Usage: ferry-bench [FLAG]...\n"
         "Times frames of 64 KiB, 1, 16 and 128 MiB on every route, and checks their contents.\n\n");
-    demo_params_print_help(params);
+    ferry_params_print_help(params);
     printf("\nExit status: 0 success, 1 nothing timed, a wrong frame, a failure or a refused "
            "request,\n"
            "2 a wrong flag or value.\n");
@@ -57,8 +57,8 @@ static void print_help(void) {
 // ---- The GL context -----------------------------------------------------------------------------
 
 typedef struct context {
-    demo_window *window; // never shown
-    demo_headless headless;
+    ferry_window *window; // never shown
+    ferry_headless headless;
 } context;
 
 static int compute_gpu(const char *device) {
@@ -74,13 +74,13 @@ static int compute_gpu(const char *device) {
 static bool open_context(const options *chosen, context *gl) {
     if (!chosen->headless && !chosen->mesa) {
         const char *why = NULL;
-        gl->window = demo_window_open("ferry-bench", (demo_extent){64, 64}, &why);
+        gl->window = ferry_window_open("ferry-bench", (ferry_extent){64, 64}, &why);
         if (gl->window)
-            return demo_gl_load();
-        demo_say("no window can be made (%s), so this run is headless", why);
+            return display_gl_load();
+        ferry_say("no window can be made (%s), so this run is headless", why);
     }
-    return demo_headless_open(&gl->headless, chosen->mesa ? -1 : compute_gpu(chosen->device)) &&
-           demo_gl_load();
+    return ferry_headless_open(&gl->headless, chosen->mesa ? -1 : compute_gpu(chosen->device)) &&
+           display_gl_load();
 }
 
 // ---- The run ------------------------------------------------------------------------------------
@@ -95,21 +95,21 @@ static bool measure(const options *chosen, bench_results *results) {
     }
     context gl = {0};
     bool measured = open_context(chosen, &gl);
-    const bench_survey survey = {gl.window ? demo_window_get_proc_address
-                                           : demo_headless_get_proc_address,
+    const bench_survey survey = {gl.window ? ferry_window_get_proc_address
+                                           : ferry_headless_get_proc_address,
                                  chosen->device, chosen->route, chosen->seconds};
     measured = measured && bench_run_survey(&survey, results);
-    demo_headless_close(&gl.headless);
-    demo_window_close(gl.window);
+    ferry_headless_close(&gl.headless);
+    ferry_window_close(gl.window);
     return measured;
 }
 
 static bool save_chart(const bench_results *results, const char *path) {
-    demo_output output;
-    if (!demo_output_open(&output, path))
+    ferry_output output;
+    if (!ferry_output_open(&output, path))
         return false;
     bench_print_chart(results, output.file);
-    return demo_output_commit(&output);
+    return ferry_output_commit(&output);
 }
 
 // The link and the naive copy are only there to compare with, unless one was asked for.
@@ -126,13 +126,13 @@ static bool has_result(const options *chosen, const bench_results *results) {
 static bool report(const options *chosen, const bench_results *results) {
     bool succeeded = true;
     if (chosen->json)
-        succeeded = bench_print_json(results, stdout) || DEMO_FAIL("out of memory for the JSON");
+        succeeded = bench_print_json(results, stdout) || FERRY_FAIL("out of memory for the JSON");
     else
         bench_print_table(results, stdout);
-    succeeded &= demo_output_flush_standard();
+    succeeded &= ferry_output_flush_standard();
     if (!has_result(chosen, results))
-        return DEMO_FAIL("no route has a time at any size%s; the results say why",
-                         chosen->chart ? ", so no chart was saved" : "");
+        return FERRY_FAIL("no route has a time at any size%s; the results say why",
+                          chosen->chart ? ", so no chart was saved" : "");
     return (!chosen->chart || save_chart(results, chosen->chart)) && succeeded;
 }
 
@@ -142,34 +142,34 @@ static bool all_went_well(const options *chosen, const bench_results *results) {
         for (int size = 0; size < results->size_count; size++)
             if (row->cells[size].faulty ||
                 (bench_was_timed(row, size) && !row->cells[size].verified))
-                well = DEMO_FAIL("%s failed with frames of %s", row->name,
-                                 bench_size_label(results->sizes[size]).text);
+                well = FERRY_FAIL("%s failed with frames of %s", row->name,
+                                  bench_size_label(results->sizes[size]).text);
     const bench_row *last = &results->rows[results->row_count - 1];
     if (chosen->route > 0 && last->unavailable[0])
-        return DEMO_FAIL("%s was asked for, and this machine lacks it", last->name);
+        return FERRY_FAIL("%s was asked for, and this machine lacks it", last->name);
     return well;
 }
 
 int main(int argc, char **argv) {
-    demo_say_as("ferry-bench");
-    demo_output_survive_failures();
+    ferry_say_as("ferry-bench");
+    ferry_output_survive_failures();
     unsetenv("FERRY_STAGING"); // each path has a row of its own
     options chosen = {0};
-    if (!demo_params_parse(&(demo_param_set){params, &chosen}, 1, argc, argv))
-        return DEMO_EXIT_USAGE;
+    if (!ferry_params_parse(&(ferry_param_set){params, &chosen}, 1, argc, argv))
+        return FERRY_EXIT_USAGE;
     if (chosen.help)
         print_help();
     else if (chosen.version)
         puts("ferry-bench " FERRY_VERSION);
     if (chosen.help || chosen.version)
-        return demo_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (!demo_ferry_succeeded(ferry_check_request("auto", chosen.device)))
-        return DEMO_EXIT_USAGE;
-    if (!demo_output_is_apart_from_results("chart", chosen.chart))
-        return DEMO_EXIT_USAGE;
+        return ferry_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!ferry_succeeded(ferry_check_request("auto", chosen.device)))
+        return FERRY_EXIT_USAGE;
+    if (!ferry_output_is_apart_from_results("chart", chosen.chart))
+        return FERRY_EXIT_USAGE;
 
     static bench_results results;
-    if ((chosen.chart && !demo_output_check(chosen.chart)) || !measure(&chosen, &results))
+    if ((chosen.chart && !ferry_output_check(chosen.chart)) || !measure(&chosen, &results))
         return EXIT_FAILURE;
     const bool reported = report(&chosen, &results);
     return all_went_well(&chosen, &results) && reported ? EXIT_SUCCESS : EXIT_FAILURE;

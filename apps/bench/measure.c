@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "demo/compute/samples.h"
-#include "demo/say.h"
+#include "base/samples.h"
+#include "base/say.h"
 
 enum {
     BATCHES = 9,
@@ -23,11 +23,11 @@ typedef struct batch {
 static ferry_status run_batch(const bench_carrier *carrier, bench_trip *trip, batch *self) {
     if (carrier->prepare)
         FERRY_TRY(carrier->prepare(trip));
-    const double started = demo_now();
+    const double started = ferry_now();
     for (int frame = 0; frame < self->frames; frame++)
         FERRY_TRY(carrier->carry(trip));
     FERRY_TRY(carrier->finish(trip));
-    self->seconds_a_frame = (demo_now() - started) / self->frames;
+    self->seconds_a_frame = (ferry_now() - started) / self->frames;
     return carrier->check(trip, self->check_whole, &self->intact);
 }
 
@@ -36,18 +36,18 @@ static ferry_status run_batches(const bench_carrier *carrier, bench_trip *trip, 
     batch next = {WARM_UP_FRAMES};
     FERRY_TRY(run_batch(carrier, trip, &next));
     cell->verified = next.intact;
-    demo_samples times = {0};
+    ferry_samples times = {0};
     // Batches of small frames fill the log early, so there are more of them.
-    const double deadline = demo_now() + seconds * (BATCHES - 1) / BATCHES;
+    const double deadline = ferry_now() + seconds * (BATCHES - 1) / BATCHES;
     for (int count = 1; !next.check_whole; count++) {
         const double frames = seconds / BATCHES / next.seconds_a_frame;
-        const bool last = count >= BATCHES && demo_now() >= deadline;
+        const bool last = count >= BATCHES && ferry_now() >= deadline;
         next = (batch){(int)fmin(fmax(frames, SHORTEST_BATCH), BENCH_LONGEST_BATCH), last};
         FERRY_TRY(run_batch(carrier, trip, &next));
         cell->verified &= next.intact;
-        demo_samples_add(&times, 1e6 * next.seconds_a_frame);
+        ferry_samples_add(&times, 1e6 * next.seconds_a_frame);
     }
-    cell->us = demo_samples_median(&times);
+    cell->us = ferry_samples_median(&times);
     cell->delay = trip->delay;
     return FERRY_OK;
 }

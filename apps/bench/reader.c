@@ -1,6 +1,6 @@
 #include "bench/reader.h"
 
-#include "ferry/pattern.h"
+#include "base/pattern.h"
 
 enum {
     WORD = sizeof(uint32_t),
@@ -10,10 +10,10 @@ enum {
 ferry_status bench_check_gl(const char *doing) {
     const GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY)
-        return FERRY_FAIL(FERRY_ERROR_MEMORY, "GL ran out of memory while %s", doing);
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "GL ran out of memory while %s", doing);
     return error == GL_NO_ERROR
                ? FERRY_OK
-               : FERRY_FAIL(FERRY_ERROR_GL, "GL failed while %s, with error 0x%04x", doing, error);
+               : FERRY_RAISE(FERRY_ERROR_GL, "GL failed while %s, with error 0x%04x", doing, error);
 }
 
 GLuint bench_make_buffer(size_t bytes, GLenum usage) {

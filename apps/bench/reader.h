@@ -5,7 +5,7 @@
 // checked after the clock has stopped.
 #pragma once
 
-#include "demo/display/gl.h"
+#include "display/gl.h"
 #include "ferry/error.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "ferry/text.h"
+#include "base/text.h"
 
 enum {
     BENCH_MOST_ROWS = 8,

@@ -5,7 +5,7 @@
 
 #include "bench/measure.h"
 #include "demo/demo.h"
-#include "ferry/plan.h"
+#include "plan/words.h"
 
 #if FERRY_WITH_CUDA
 #define BASELINE(carrier) (&(carrier))
@@ -43,7 +43,7 @@ typedef struct computer {
 static bool choose_computer(const bench_survey *survey, computer *chosen, bench_results *results) {
     ferry *link = NULL;
     const ferry_desc desc = {survey->get_proc_address, "auto", survey->device, .accept_cpu = true};
-    if (!demo_ferry_succeeded(ferry_open(&desc, &link)))
+    if (!ferry_succeeded(ferry_open(&desc, &link)))
         return false;
     const ferry_info *info = ferry_get_info(link);
     FERRY_SET(results->compute, "%s", info->compute);
@@ -92,7 +92,7 @@ bool bench_run_survey(const bench_survey *survey, bench_results *results) {
         const contender *who = &contenders[i];
         if (i > 0 && survey->only > 0 && (size_t)survey->only != i + 1)
             continue;
-        demo_progress("route", (int64_t)i, FERRY_COUNT(contenders));
+        ferry_progress("route", (int64_t)i, FERRY_COUNT(contenders));
         bench_row *row = &results->rows[results->row_count++];
         row->name = who->name;
         row->baseline = !who->route;
@@ -104,6 +104,6 @@ bool bench_run_survey(const bench_survey *survey, bench_results *results) {
             row->note = note_on(who, &chosen, ferry_get_info(link));
         ferry_close(link);
     }
-    demo_progress_end();
+    ferry_progress_end();
     return true;
 }

@@ -3,7 +3,7 @@ add_library(bloom_steps STATIC solver.c)
 target_include_directories(bloom_steps PUBLIC .)
 target_link_libraries(bloom_steps PUBLIC ferry_demo OpenMP::OpenMP_C)
 
-add_executable(ferry-bloom main.c paint.c)
+add_executable(ferry-bloom main.c render.c)
 target_link_libraries(ferry-bloom PRIVATE bloom_steps ferry_demo ferry)
 ferry_embed_shaders(ferry-bloom bloom scene.glsl develop.glsl)
 

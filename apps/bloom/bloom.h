@@ -4,7 +4,7 @@
 #include "demo/demo.h"
 
 typedef struct bloom_settings {
-    demo_extent picture;
+    ferry_extent picture;
     int64_t size;
     int64_t blades;
     double turn; // degrees
@@ -17,4 +17,4 @@ static inline size_t bloom_pixels(const bloom_settings *settings) {
 }
 
 extern const demo_solver bloom_solver;
-extern const demo_painter bloom_painter;
+extern const demo_renderer bloom_renderer;

@@ -1,4 +1,4 @@
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "lens.h"
 
 DEMO_KERNEL(bloom_draw_pattern, bloom_job)

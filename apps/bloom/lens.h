@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 enum {
     BLOOM_COLOURS = 3,

@@ -5,22 +5,22 @@
 
 #define FIELD(name) offsetof(bloom_settings, name)
 
-static const demo_param params[] = {
-    {"size", DEMO_INTEGER, FIELD(size), "N", "768", 8, 4096,
+static const ferry_param params[] = {
+    {"size", PARAM_INTEGER, FIELD(size), "N", "768", 8, 4096,
      "pixels across the diffraction pattern"},
-    {"blades", DEMO_INTEGER, FIELD(blades), "N", "6", 3, BLOOM_MOST_BLADES,
-     "the iris's blades; an odd number makes twice as many spikes", DEMO_TUNES},
-    {"turn", DEMO_REAL, FIELD(turn), "DEGREES", "15", 0, 180, "the iris's angle", DEMO_TUNES},
-    {"strength", DEMO_REAL, FIELD(strength), "X", "0.3", 0, 1,
-     "the share of the light that is spread", DEMO_TUNES},
-    {"split", DEMO_REAL, FIELD(split), "X", "0.25", 0, 1,
-     "the share of the picture, on the right, that is shown as GL drew it", DEMO_TUNES},
+    {"blades", PARAM_INTEGER, FIELD(blades), "N", "6", 3, BLOOM_MOST_BLADES,
+     "the iris's blades; an odd number makes twice as many spikes", PARAM_TUNES},
+    {"turn", PARAM_REAL, FIELD(turn), "DEGREES", "15", 0, 180, "the iris's angle", PARAM_TUNES},
+    {"strength", PARAM_REAL, FIELD(strength), "X", "0.3", 0, 1,
+     "the share of the light that is spread", PARAM_TUNES},
+    {"split", PARAM_REAL, FIELD(split), "X", "0.25", 0, 1,
+     "the share of the picture, on the right, that is shown as GL drew it", PARAM_TUNES},
     {0},
 };
 
 static demo_layout layout(const void *fields) {
     const bloom_settings *settings = fields;
-    const demo_extent size = settings->picture;
+    const ferry_extent size = settings->picture;
     return (demo_layout){
         .cuda = DEMO_IF_CUDA(&bloom_solver),
         .cpu = &bloom_solver,
@@ -28,7 +28,7 @@ static demo_layout layout(const void *fields) {
         .frame_bytes = bloom_pixels(settings) * sizeof(demo_texel),
         .has_input = true,
         .is_heavy = settings->size > 1536,
-        .painter_bytes_per_pixel = 4,
+        .renderer_bytes_per_pixel = 4,
         .state_floats = BLOOM_COLOURS * bloom_pixels(settings),
         .dump_shape = {BLOOM_COLOURS, (size_t)size.height, (size_t)size.width},
         .orbit = {.target = {0, 1, 0},
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
         .most_pixels = {640 * 360, 1280 * 720},
         .follows_picture = true,
         .layout = layout,
-        .painter = &bloom_painter,
+        .renderer = &bloom_renderer,
     };
     return demo_main(&bloom, argc, argv);
 }

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "bloom.h"
-#include "demo/compute/each.h"
-#include "demo/compute/fft.h"
+#include "compute/each.h"
+#include "compute/fft.h"
 #include "lens.h"
 
 DEMO_EACH(bloom_draw_pattern, bloom_job)
@@ -38,7 +38,7 @@ static int padded(const demo_fft *fft, int side, int reach) {
 }
 
 static bloom_job job_for(const demo_fft *fft, const bloom_settings *settings) {
-    const demo_extent size = settings->picture;
+    const ferry_extent size = settings->picture;
     const int reach = (int)settings->size / 2, width = padded(fft, size.width, reach);
     return (bloom_job){size.width,
                        size.height,

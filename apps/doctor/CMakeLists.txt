@@ -9,11 +9,11 @@ add_library(doctor STATIC
     machine/schema_write.c machine/variables.c
     os/linux_process.c os/linux_user.c
     probe/cuda.c probe/gather.c probe/graphics.c probe/merge.c probe/nvml.c probe/trial.c
-    report/classad.c report/json.c report/page.c report/table.c report/text.c
-    text/json.c text/spell.c)
-target_include_directories(doctor PUBLIC ..)
+    report/classad.c report/json.c report/page.c report/table.c report/text.c)
+ferry_headers(doctor)
+target_link_libraries(doctor INTERFACE doctor_private)
 target_compile_definitions(doctor PUBLIC _GNU_SOURCE)
-target_link_libraries(doctor PUBLIC ferry_demo cJSON::cjson PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
+target_link_libraries(doctor PUBLIC ferry_display PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 
 add_executable(ferry-doctor main.c os/linux_libraries.c os/linux_survey.c)
-target_link_libraries(ferry-doctor PRIVATE doctor ferry_demo ferry)
+target_link_libraries(ferry-doctor PRIVATE doctor ferry)

@@ -2,16 +2,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "demo/files/output.h"
-#include "demo/params.h"
-#include "demo/say.h"
+#include "base/output.h"
+#include "base/params.h"
+#include "base/say.h"
+#include "base/spell.h"
 #include "doctor/machine/file.h"
 #include "doctor/machine/redact.h"
 #include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
 #include "doctor/probe/gather.h"
 #include "doctor/report/report.h"
-#include "doctor/text/spell.h"
 
 enum {
     FORMAT_TEXT,
@@ -35,23 +35,23 @@ typedef struct options {
 
 #define FIELD(name) offsetof(options, name)
 
-static const demo_param params[] = {
-    {"visible", DEMO_ANY_TEXT, FIELD(visible), "VALUE",
+static const ferry_param params[] = {
+    {"visible", PARAM_ANY_TEXT, FIELD(visible), "VALUE",
      .help = "what would this CUDA_VISIBLE_DEVICES give?"},
-    {"device", DEMO_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
+    {"device", PARAM_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
      .help = "fail unless Ferry can compute there"},
-    {"expect-gpus", DEMO_INTEGER, FIELD(expect_gpus), "N", NULL, 0, FERRY_MAX_GPUS,
+    {"expect-gpus", PARAM_INTEGER, FIELD(expect_gpus), "N", NULL, 0, FERRY_MAX_GPUS,
      "fail unless CUDA sees exactly this many"},
-    {"strict", DEMO_SWITCH, FIELD(strict), .help = "fail on warnings too"},
-    {"format", DEMO_CHOICE, FIELD(format), "text|json|classad", "text",
+    {"strict", PARAM_SWITCH, FIELD(strict), .help = "fail on warnings too"},
+    {"format", PARAM_CHOICE, FIELD(format), "text|json|classad", "text",
      .help = "for people, for scripts, or for HTCondor"},
-    {"save", DEMO_TEXT, FIELD(save), "FILE", .help = "also write the machine to a file"},
-    {"machine", DEMO_TEXT, FIELD(machine), "FILE",
+    {"save", PARAM_TEXT, FIELD(save), "FILE", .help = "also write the machine to a file"},
+    {"machine", PARAM_TEXT, FIELD(machine), "FILE",
      .help = "examine such a file in place of this machine"},
-    {"timeout", DEMO_REAL, FIELD(timeout), "S", "20", 0.01, 3600,
+    {"timeout", PARAM_REAL, FIELD(timeout), "S", "20", 0.01, 3600,
      "seconds to wait for a driver's answer"},
-    {"help", DEMO_SWITCH, FIELD(help), .help = "print this"},
-    {"version", DEMO_SWITCH, FIELD(version), .help = "print the version"},
+    {"help", PARAM_SWITCH, FIELD(help), .help = "print this"},
+    {"version", PARAM_SWITCH, FIELD(version), .help = "print the version"},
     {0},
 };
 
@@ -59,7 +59,7 @@ static void print_help(void) {
     printf(
         "Usage: ferry-doctor [FLAG]...\n"
         "Says what this machine's GPUs are, what CUDA will see, and how to fix what is wrong.\n\n");
-    demo_params_print_help(params);
+    ferry_params_print_help(params);
     printf("\nA FILE of - is standard input, or standard output in place of the report.\n"
            "Exit status: 0 no error, 1 an error was found, 2 a wrong flag, value or file.\n");
 }
@@ -69,15 +69,15 @@ static bool check_device(const char *device) {
     ferry_request request;
     const ferry_desc desc = {.device = device};
     return ferry_request_parse(&desc, &(ferry_variables){0}, &request) == FERRY_OK ||
-           DEMO_FAIL("%s", ferry_last_error());
+           FERRY_FAIL("%s", ferry_last_error());
 }
 
 static bool save(const doctor_machine *machine, const char *path) {
-    demo_output output;
-    if (!demo_output_open(&output, path))
+    ferry_output output;
+    if (!ferry_output_open(&output, path))
         return false;
     doctor_file_write(machine, output.file);
-    return demo_output_commit(&output);
+    return ferry_output_commit(&output);
 }
 
 static void report(const options *chosen, const doctor_diagnosis *diagnosis) {
@@ -99,9 +99,9 @@ static void say_problems(const doctor_diagnosis *diagnosis) {
     for (int i = 0; i < diagnosis->count; i++) {
         const doctor_finding *finding = diagnosis->worst_first[i];
         if (finding->severity > DOCTOR_INFO)
-            demo_say("%s %s: %s %s %s", doctor_severity_name(finding->severity), finding->id,
-                     doctor_printable(finding->message).text,
-                     doctor_printable(finding->advice).text, doctor_printable(finding->fix).text);
+            ferry_say("%s %s: %s %s %s", doctor_severity_name(finding->severity), finding->id,
+                      ferry_printable(finding->message).text, ferry_printable(finding->advice).text,
+                      ferry_printable(finding->fix).text);
     }
 }
 
@@ -113,12 +113,12 @@ static int examine(const options *chosen, const doctor_machine *machine) {
                                       .program = chosen->program};
     doctor_diagnose(machine, question, &diagnosis);
 
-    const bool file_is_output = chosen->save && demo_output_same(chosen->save, "-");
+    const bool file_is_output = chosen->save && ferry_output_same(chosen->save, "-");
     if (!file_is_output)
         report(chosen, &diagnosis);
     if (file_is_output || chosen->format == FORMAT_CLASSAD)
         say_problems(&diagnosis);
-    const bool reported = demo_output_flush_standard();
+    const bool reported = ferry_output_flush_standard();
     const bool saved = !chosen->save || save(machine, chosen->save);
     const doctor_severity limit = chosen->strict ? DOCTOR_WARNING : DOCTOR_ERROR;
     return reported && saved && doctor_worst(&diagnosis) < limit ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -141,8 +141,8 @@ static void say_ignored_variables(const options *chosen, const doctor_machine *m
         const char *here = getenv(variables[i].name);
         const char *there = doctor_variable_get(&machine->env, variables[i].name);
         if (here && !variables[i].overridden && !(there && strcmp(here, there) == 0))
-            demo_say("this shell's %s does not apply to a machine file; to try it there, %s",
-                     variables[i].name, variables[i].instead);
+            ferry_say("this shell's %s does not apply to a machine file; to try it there, %s",
+                      variables[i].name, variables[i].instead);
     }
 }
 
@@ -153,10 +153,10 @@ static bool check_copy(const options *chosen, const doctor_machine *machine, con
         return true;
     const char *lost = *ignored ? ignored : "private paths and messages";
     if (os_same_file(chosen->machine, chosen->save))
-        return DEMO_FAIL("--save would replace the machine file with one that lacks %s; save it "
-                         "under another name",
-                         lost);
-    demo_say("--save leaves out what no finding needs, such as %s", lost);
+        return FERRY_FAIL("--save would replace the machine file with one that lacks %s; save it "
+                          "under another name",
+                          lost);
+    ferry_say("--save leaves out what no finding needs, such as %s", lost);
     return true;
 }
 
@@ -164,14 +164,14 @@ static int examine_file(const options *chosen, doctor_machine *machine) {
     schema_notes notes;
     cJSON *file = doctor_file_read(chosen->machine, machine, &notes);
     if (!file) {
-        demo_say("cannot use %s: %s", chosen->machine, notes.error);
-        return DEMO_EXIT_USAGE;
+        ferry_say("cannot use %s: %s", chosen->machine, notes.error);
+        return FERRY_EXIT_USAGE;
     }
     say_ignored_variables(chosen, machine);
     if (chosen->visible)
         doctor_variable_set(&machine->env, DOCTOR_VISIBLE, chosen->visible);
     const bool allowed = !chosen->save || check_copy(chosen, machine, notes.ignored);
-    const int status = allowed ? examine(chosen, machine) : DEMO_EXIT_USAGE;
+    const int status = allowed ? examine(chosen, machine) : FERRY_EXIT_USAGE;
     cJSON_Delete(file);
     return status;
 }
@@ -182,28 +182,28 @@ static int examine_this_machine(const options *chosen, doctor_machine *machine) 
     const doctor_errand errand = {chosen->visible, chosen->device, chosen->timeout, with_graphics};
     if (doctor_gather(&errand, machine))
         return examine(chosen, machine);
-    demo_say("out of memory");
+    ferry_say("out of memory");
     return EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {
-    demo_say_as("ferry-doctor");
-    demo_output_survive_failures();
+    ferry_say_as("ferry-doctor");
+    ferry_output_survive_failures();
     options chosen = {.expect_gpus = DOCTOR_UNKNOWN, .program = argv[0]};
-    if (!demo_params_parse(&(demo_param_set){params, &chosen}, 1, argc, argv))
-        return DEMO_EXIT_USAGE;
+    if (!ferry_params_parse(&(ferry_param_set){params, &chosen}, 1, argc, argv))
+        return FERRY_EXIT_USAGE;
     if (chosen.help)
         print_help();
     else if (chosen.version)
         puts("ferry-doctor " FERRY_VERSION);
     if (chosen.help || chosen.version)
-        return demo_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
+        return ferry_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!check_device(chosen.device))
-        return DEMO_EXIT_USAGE;
-    if (chosen.save && !demo_output_is_standard(chosen.save) &&
-        !demo_output_is_apart_from_results("save", chosen.save))
-        return DEMO_EXIT_USAGE;
-    if (chosen.save && !demo_output_check(chosen.save))
+        return FERRY_EXIT_USAGE;
+    if (chosen.save && !ferry_output_is_standard(chosen.save) &&
+        !ferry_output_is_apart_from_results("save", chosen.save))
+        return FERRY_EXIT_USAGE;
+    if (chosen.save && !ferry_output_check(chosen.save))
         return EXIT_FAILURE;
 
     static doctor_machine machine;

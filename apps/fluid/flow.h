@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 #define FLUID_BOX 6.283185307F
 

@@ -2,7 +2,7 @@
 //
 //     flow.h     interpolation, pressure and viscosity     solver.c    the order of a step
 //     stages.h   what each cell does                       stirrer.c   the brushes
-#include "demo/compute/element.h"
+#include "compute/element.h"
 #include "settings.h"
 
 static const char *unless_stir_scene(const void *settings) {
@@ -17,21 +17,21 @@ static const char *if_nothing_fades(const void *settings) {
 
 #define FIELD(name) offsetof(fluid_settings, name)
 
-static const demo_param params[] = {
-    {"preset", DEMO_CHOICE, FIELD(preset), "ink|classic", "ink",
+static const ferry_param params[] = {
+    {"preset", PARAM_CHOICE, FIELD(preset), "ink|classic", "ink",
      .help = "ink is second order, with dye; classic does the work of NVIDIA's sample"},
-    {"scene", DEMO_CHOICE, FIELD(scene), "stir|shear|taylor-green", "stir",
+    {"scene", PARAM_CHOICE, FIELD(scene), "stir|shear|taylor-green", "stir",
      .help = "brushes that stir by themselves, a jet that rolls up, or an exact solution"},
-    {"size", DEMO_POWER_OF_TWO, FIELD(size), "N", "1024", 32, 4096,
+    {"size", PARAM_POWER_OF_TWO, FIELD(size), "N", "1024", 32, 4096,
      "cells along a side of the box"},
-    {"viscosity", DEMO_REAL, FIELD(viscosity), "V", "0.0002", 0, 10,
-     "kinematic, in a box of side 2 pi", DEMO_TUNES},
-    {"stirring", DEMO_REAL, FIELD(stirring), "X", "1", 0, 3, "how hard it stirs itself", DEMO_TUNES,
-     unless_stir_scene},
-    {"fading", DEMO_REAL, FIELD(fading), "1/S", "0.14", 0, 2, "how fast the dye fades", DEMO_TUNES,
-     if_nothing_fades},
-    {"tracer-glow", DEMO_REAL, FIELD(tracers), "X", "1", 0, 4, "how bright the tracers are",
-     DEMO_REPAINTS},
+    {"viscosity", PARAM_REAL, FIELD(viscosity), "V", "0.0002", 0, 10,
+     "kinematic, in a box of side 2 pi", PARAM_TUNES},
+    {"stirring", PARAM_REAL, FIELD(stirring), "X", "1", 0, 3, "how hard it stirs itself",
+     PARAM_TUNES, unless_stir_scene},
+    {"fading", PARAM_REAL, FIELD(fading), "1/S", "0.14", 0, 2, "how fast the dye fades",
+     PARAM_TUNES, if_nothing_fades},
+    {"tracer-glow", PARAM_REAL, FIELD(tracers), "X", "1", 0, 4, "how bright the tracers are",
+     PARAM_REDRAWS},
     {0},
 };
 
@@ -46,8 +46,8 @@ static demo_layout layout(const void *fields) {
         .cpu = &fluid_solver,
         .channel = {.bytes = frame_bytes},
         .frame_bytes = frame_bytes,
-        .painter_bytes = dye_bytes,
-        .painter_bytes_per_pixel = 12,
+        .renderer_bytes = dye_bytes,
+        .renderer_bytes_per_pixel = 12,
         .state_floats = fluid_state_floats(settings),
         .dump_shape = {2, (size_t)settings->size, (size_t)settings->size},
         .rounding_per_step = 1e-6,
@@ -66,7 +66,7 @@ int main(int argc, char **argv) {
         .is_slow_on_cpu = true,
         .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
         .layout = layout,
-        .painter = &fluid_painter,
+        .renderer = &fluid_renderer,
     };
     return demo_main(&fluid, argc, argv);
 }

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "demo/compute/each.h"
-#include "demo/compute/processor.h"
+#include "compute/each.h"
+#include "compute/processor.h"
 #if FERRY_WITH_CUDA
-#include "demo/compute/graphs.h"
+#include "compute/graphs.h"
 #endif
 
 DEMO_EACH(fluid_project_waves, fluid_waves)

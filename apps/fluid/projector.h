@@ -1,7 +1,7 @@
 // Pressure and viscosity: a transform, a pass over the waves, and a transform back.
 #pragma once
 
-#include "demo/compute/fft.h"
+#include "compute/fft.h"
 #include "flow.h"
 
 typedef struct fluid_projector fluid_projector;

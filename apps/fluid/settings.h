@@ -44,4 +44,4 @@ static inline size_t fluid_state_floats(const fluid_settings *settings) {
 }
 
 extern const demo_solver fluid_solver;
-extern const demo_painter fluid_painter;
+extern const demo_renderer fluid_renderer;

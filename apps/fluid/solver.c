@@ -1,7 +1,7 @@
 // The order of the fluid's step, and its memory.
 #include <stdlib.h>
 
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "projector.h"
 #include "scenes.h"
 #include "stirrer.h"
@@ -99,7 +99,7 @@ static bool tune(void *solver, const void *settings, ferry_stream stream) {
 }
 
 static void touch(void *solver, demo_touch mouse) {
-    const demo_point at = mouse.at;
+    const ferry_point at = mouse.at;
     if (mouse.down)
         fluid_touch(&((simulation *)solver)->stirrer,
                     (fluid_vector){(at.x + 0.5F) * FLUID_BOX, (at.y + 0.5F) * FLUID_BOX});
@@ -145,8 +145,9 @@ static demo_verdict check(void *solver, ferry_stream stream) {
         return verdict;
     verdict = demo_verdict_of(self->longest_step, 0.1, 0.5);
     if (verdict != DEMO_SOUND)
-        demo_say("the result is %s: steps of %g s are too long to follow the eddies; try --dt 1/20",
-                 demo_verdict_name(verdict), self->longest_step);
+        ferry_say(
+            "the result is %s: steps of %g s are too long to follow the eddies; try --dt 1/20",
+            demo_verdict_name(verdict), self->longest_step);
     return verdict;
 }
 

@@ -12,7 +12,7 @@
 
 #include <stdbool.h>
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 // A pixel has escaped once |z| is over 2. An orbit on the host goes on until |Z| is over 4, so at
 // its end every pixel that is left has a d larger than its z.

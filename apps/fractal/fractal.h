@@ -15,7 +15,7 @@ typedef enum fractal_set {
 } fractal_set;
 
 typedef struct fractal_settings {
-    demo_extent picture;
+    ferry_extent picture;
     fractal_set set;
     int64_t iterations;
     int64_t samples;

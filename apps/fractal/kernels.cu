@@ -1,4 +1,4 @@
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "escape.h"
 
 // A warp waits for its slowest pixel, and those in a patch are more alike than those in a row.

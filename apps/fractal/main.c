@@ -1,7 +1,7 @@
 // ferry-fractal: CUDA writes every pixel of the window. escape.h has the mathematics.
 #include <stdlib.h>
 
-#include "demo/display/pass.h"
+#include "demo/render/pass.h"
 #include "view.h"
 
 static const char *if_mandelbrot(const void *settings) {
@@ -12,21 +12,22 @@ static const char *if_mandelbrot(const void *settings) {
 
 #define FIELD(name) offsetof(fractal_settings, name)
 
-static const demo_param params[] = {
-    {"scene", DEMO_CHOICE, FIELD(set), "mandelbrot|julia", "mandelbrot", .help = "which set"},
-    {"size", DEMO_INTEGER, FIELD(iterations), "N", "3000", 16, FRACTAL_MOST_ITERATIONS,
-     "the most iterations", DEMO_TUNES},
-    {"samples", DEMO_INTEGER, FIELD(samples), "N", "2", 1, 16, "samples in each pixel", DEMO_TUNES},
-    {"zoom-rate", DEMO_REAL, FIELD(speed), "X", "0.35", 0, 3,
-     "the tour's speed, in powers of ten a second; 0 stays still", DEMO_TUNES},
-    {"x", DEMO_REAL, FIELD(x), "X", "-0.6", -2.5, 2.5, "the real part of the first view's middle"},
-    {"y", DEMO_REAL, FIELD(y), "Y", "0", -2.5, 2.5, "the imaginary part of that middle"},
-    {"zoom", DEMO_REAL, FIELD(zoom), "Z", "0", 0, FRACTAL_DEEPEST,
+static const ferry_param params[] = {
+    {"scene", PARAM_CHOICE, FIELD(set), "mandelbrot|julia", "mandelbrot", .help = "which set"},
+    {"size", PARAM_INTEGER, FIELD(iterations), "N", "3000", 16, FRACTAL_MOST_ITERATIONS,
+     "the most iterations", PARAM_TUNES},
+    {"samples", PARAM_INTEGER, FIELD(samples), "N", "2", 1, 16, "samples in each pixel",
+     PARAM_TUNES},
+    {"zoom-rate", PARAM_REAL, FIELD(speed), "X", "0.35", 0, 3,
+     "the tour's speed, in powers of ten a second; 0 stays still", PARAM_TUNES},
+    {"x", PARAM_REAL, FIELD(x), "X", "-0.6", -2.5, 2.5, "the real part of the first view's middle"},
+    {"y", PARAM_REAL, FIELD(y), "Y", "0", -2.5, 2.5, "the imaginary part of that middle"},
+    {"zoom", PARAM_REAL, FIELD(zoom), "Z", "0", 0, FRACTAL_DEEPEST,
      "the first view's zoom, in powers of ten"},
-    {"julia-x", DEMO_REAL, FIELD(julia_x), "X", "-0.8", -1, 1, "the real part of c", DEMO_TUNES,
+    {"julia-x", PARAM_REAL, FIELD(julia_x), "X", "-0.8", -1, 1, "the real part of c", PARAM_TUNES,
      if_mandelbrot},
-    {"julia-y", DEMO_REAL, FIELD(julia_y), "Y", "0.156", -1, 1, "the imaginary part of c",
-     DEMO_TUNES, if_mandelbrot},
+    {"julia-y", PARAM_REAL, FIELD(julia_y), "Y", "0.156", -1, 1, "the imaginary part of c",
+     PARAM_TUNES, if_mandelbrot},
     {0},
 };
 
@@ -34,7 +35,7 @@ static const char *const presets[] = {[FRACTAL_JULIA] = "--x=0"};
 
 static demo_layout layout(const void *fields) {
     const fractal_settings *settings = fields;
-    const demo_extent size = settings->picture;
+    const ferry_extent size = settings->picture;
     return (demo_layout){
         .cuda = DEMO_IF_CUDA(&fractal_solver),
         .cpu = &fractal_solver,
@@ -45,7 +46,7 @@ static demo_layout layout(const void *fields) {
         // A GPU fuses multiplies and adds, which changes single pixels but hardly a block's sum.
         .unverified_floats = 3 * fractal_pixels(settings),
         .tolerance = 1e-2,
-        .gauge = "view_side",
+        .metric = "view_side",
     };
 }
 
@@ -73,7 +74,7 @@ static void destroy(void *passes) {
 }
 
 int main(int argc, char **argv) {
-    static const demo_painter painter = {create, draw, destroy};
+    static const demo_renderer renderer = {create, draw, destroy};
     static const demo fractal = {
         .name = "ferry-fractal",
         .summary = "The Mandelbrot and Julia sets. Scroll to zoom, and drag to move.",
@@ -84,7 +85,7 @@ int main(int argc, char **argv) {
         .most_pixels = {480 * 270, 1280 * 720},
         .follows_picture = true,
         .layout = layout,
-        .painter = &painter,
+        .renderer = &renderer,
     };
     return demo_main(&fractal, argc, argv);
 }

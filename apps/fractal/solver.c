@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "escape.h"
 #include "view.h"
 
@@ -54,7 +54,7 @@ static fractal_head_start head_start(const fractal_job *job, const fractal_compl
 // The job's orbits are on the host, and `length` long.
 static fractal_job plan(const fractal *self, int iterations, int *length) {
     const fractal_settings *settings = &self->settings;
-    const demo_extent size = settings->picture;
+    const ferry_extent size = settings->picture;
     const bool julia = settings->set == FRACTAL_JULIA;
     const long double complex middle = self->view.middle;
     const long double complex c =
@@ -170,9 +170,9 @@ static demo_verdict check(void *solver, ferry_stream stream) {
     }
     if (2 * late <= side * side || self->settings.iterations == FRACTAL_MOST_ITERATIONS)
         return DEMO_SOUND;
-    demo_say("the result is doubtful: about %d%% of the picture is black only for want of "
-             "iterations; try --size %.0f",
-             100 * late / (side * side), fmin(2 * (double)latest, FRACTAL_MOST_ITERATIONS));
+    ferry_say("the result is doubtful: about %d%% of the picture is black only for want of "
+              "iterations; try --size %.0f",
+              100 * late / (side * side), fmin(2 * (double)latest, FRACTAL_MOST_ITERATIONS));
     return DEMO_DOUBTFUL;
 }
 
@@ -189,8 +189,8 @@ static void say_last_view(const fractal *self) {
     if (self->settings.set == FRACTAL_JULIA)
         snprintf(scene, sizeof scene, "--scene julia --julia-x %.17g --julia-y %.17g ",
                  self->settings.julia_x, self->settings.julia_y);
-    demo_say("the last view was %s--x %.17Lg --y %.17Lg --zoom %.4g", scene,
-             creall(self->view.middle), cimagl(self->view.middle), fmax(self->view.zoom, 0));
+    ferry_say("the last view was %s--x %.17Lg --y %.17Lg --zoom %.4g", scene,
+              creall(self->view.middle), cimagl(self->view.middle), fmax(self->view.zoom, 0));
 }
 
 static void destroy(void *solver) {

@@ -1,6 +1,6 @@
 #include "view.h"
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 static const double patience = 6, deepest_dive = 13, widest = -0.5;
 
@@ -28,7 +28,7 @@ static void zoom_about(fractal_view *view, long double complex fixed, double zoo
     view->zoom = zoom;
 }
 
-static long double complex from_middle(const fractal_view *view, demo_point at) {
+static long double complex from_middle(const fractal_view *view, ferry_point at) {
     return fractal_view_side(view) * fractal_point_at((long double)at.x, (long double)at.y);
 }
 

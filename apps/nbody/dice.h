@@ -3,7 +3,7 @@
 
 #include <cglm/cglm.h>
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 typedef struct dice {
     uint32_t seed;

@@ -68,9 +68,9 @@ demo_verdict nbody_judge_energy(const nbody_arrays *host, nbody_energies start,
         snprintf(softer, sizeof softer, " --softening %g", softening);
     if (!*softer || longest_step > 1 / rate)
         snprintf(shorter, sizeof shorter, " --dt 1/%.0f", fmax(rate, ceil(4 / longest_step)));
-    demo_say("the result is %s: the energy is off by %.0f%%, because steps of %.3g are too long "
-             "for close passes at a softening of %g; try%s%s",
-             demo_verdict_name(verdict), 100 * drift, longest_step, settings->softening, softer,
-             shorter);
+    ferry_say("the result is %s: the energy is off by %.0f%%, because steps of %.3g are too long "
+              "for close passes at a softening of %g; try%s%s",
+              demo_verdict_name(verdict), 100 * drift, longest_step, settings->softening, softer,
+              shorter);
     return verdict;
 }

@@ -1,5 +1,5 @@
 // Gravity on a GPU.
-#include "demo/compute/cuda_check.h"
+#include "compute/cuda_check.h"
 #include "kernels.h"
 #include "solver.h"
 

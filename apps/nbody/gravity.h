@@ -8,7 +8,7 @@
 // Each line can be undone exactly, which is why the energy wobbles and does not drift away.
 #pragma once
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 // The arrays are padded with bodies of no mass, to an odd number of tiles of this many.
 enum {

@@ -12,17 +12,17 @@ static const char *if_three_bodies(const void *settings) {
 
 #define FIELD(name) offsetof(nbody_settings, name)
 
-static const demo_param params[] = {
-    {"scene", DEMO_CHOICE, FIELD(scene), "galaxies|plummer|figure-eight", "galaxies",
+static const ferry_param params[] = {
+    {"scene", PARAM_CHOICE, FIELD(scene), "galaxies|plummer|figure-eight", "galaxies",
      .help = "two spirals colliding, a star cluster, or three bodies on one path"},
-    {"size", DEMO_INTEGER, FIELD(size), "N", "65536", 2, 2097152, "the number of bodies",
-     DEMO_RESTARTS, if_three_bodies},
-    {"softening", DEMO_REAL, FIELD(softening), "L", "0.05", 0, 1,
-     "the radius within which a pull stops growing; 0 in the figure eight", DEMO_TUNES},
-    {"kernel", DEMO_CHOICE, FIELD(kernel), "pairs|plain", "pairs",
-     .help = "on a GPU only: pairs is faster, and plain repeats to the bit", DEMO_TUNES},
-    {"brightness", DEMO_REAL, FIELD(brightness), "X", "1", 0.1, 10, "the picture's brightness",
-     DEMO_REPAINTS},
+    {"size", PARAM_INTEGER, FIELD(size), "N", "65536", 2, 2097152, "the number of bodies",
+     PARAM_RESTARTS, if_three_bodies},
+    {"softening", PARAM_REAL, FIELD(softening), "L", "0.05", 0, 1,
+     "the radius within which a pull stops growing; 0 in the figure eight", PARAM_TUNES},
+    {"kernel", PARAM_CHOICE, FIELD(kernel), "pairs|plain", "pairs",
+     .help = "on a GPU only: pairs is faster, and plain repeats to the bit", PARAM_TUNES},
+    {"brightness", PARAM_REAL, FIELD(brightness), "X", "1", 0.1, 10, "the picture's brightness",
+     PARAM_REDRAWS},
     {0},
 };
 
@@ -48,14 +48,14 @@ static demo_layout layout(const void *fields) {
         .cpu = &nbody_solver,
         .channel = {.bytes = count * sizeof(nbody_vector)},
         .frame_bytes = count * sizeof(nbody_vector),
-        .painter_bytes_per_pixel = 13,
+        .renderer_bytes_per_pixel = 13,
         .state_floats = NBODY_STATE_FLOATS * count,
         .dump_shape = {count, NBODY_DUMPED_FLOATS},
         .rounding_per_step = 1e-6,
         .orbit = orbit_round(settings->scene),
         .is_heavy = count > 131072,
         .longest_step = 1.0 / 30,
-        .gauge = "energy_drift",
+        .metric = "energy_drift",
     };
 }
 
@@ -70,7 +70,7 @@ int main(int argc, char **argv) {
         .is_slow_on_cpu = true,
         .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
         .layout = layout,
-        .painter = &nbody_painter,
+        .renderer = &nbody_renderer,
     };
     return demo_main(&nbody, argc, argv);
 }

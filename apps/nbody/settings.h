@@ -27,4 +27,4 @@ static inline int nbody_count(const nbody_settings *settings) {
     return settings->scene == NBODY_FIGURE_EIGHT ? 3 : (int)settings->size;
 }
 
-extern const demo_painter nbody_painter;
+extern const demo_renderer nbody_renderer;

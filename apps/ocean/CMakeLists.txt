@@ -3,7 +3,7 @@ add_library(ocean_steps STATIC sea.c solver.c classic/step_cpu.c)
 target_include_directories(ocean_steps PUBLIC .)
 target_link_libraries(ocean_steps PUBLIC ferry_demo OpenMP::OpenMP_C)
 
-add_executable(ferry-ocean main.c paint/images.c paint/paint.c paint/scene.c)
+add_executable(ferry-ocean main.c render/images.c render/render.c render/scene.c)
 target_link_libraries(ferry-ocean PRIVATE ocean_steps ferry_demo ferry)
 ferry_embed_shaders(ferry-ocean ocean
     noise/patterns.glsl noise/billows.glsl

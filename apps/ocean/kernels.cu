@@ -1,4 +1,4 @@
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "stages.h"
 
 DEMO_KERNEL(ocean_tune, ocean_job)

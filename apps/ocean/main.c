@@ -4,7 +4,7 @@
 //     cascades.h   the FFTs' input           solver.c    the step
 //     classic/     the one-patch preset      paint/      the drawing
 #include "classic/classic.h"
-#include "paint/paint.h"
+#include "render/render.h"
 #include "sea.h"
 
 static const char *if_classic(const void *settings) {
@@ -31,36 +31,36 @@ static const char *if_nothing_breaks(const void *settings) {
 
 #define FIELD(name) offsetof(ocean_settings, name)
 
-static const demo_param params[] = {
-    {"preset", DEMO_CHOICE, FIELD(preset), "calm|breeze|storm|sunset|classic", "breeze",
+static const ferry_param params[] = {
+    {"preset", PARAM_CHOICE, FIELD(preset), "calm|breeze|storm|sunset|classic", "breeze",
      .help = "a sea and a sky to start from; classic is one patch, as in NVIDIA's sample"},
-    {"size", DEMO_POWER_OF_TWO, FIELD(size), "N", "512", 64, 4096,
+    {"size", PARAM_POWER_OF_TWO, FIELD(size), "N", "512", 64, 4096,
      "points along a side of each cascade"},
-    {"spectrum", DEMO_CHOICE, FIELD(spectrum), "phillips|pm|jonswap|tma", "jonswap",
-     .help = "pm is Pierson-Moskowitz; tma is jonswap for shallow water", DEMO_TUNES, if_classic},
-    {"wind", DEMO_REAL, FIELD(wind), "M/S", "10", 2, 30, "the wind's speed", DEMO_TUNES},
-    {"fetch", DEMO_REAL, FIELD(fetch), "KM", "100", 1, 2000, "how far it has blown over water",
-     DEMO_TUNES, if_fully_grown},
-    {"depth", DEMO_REAL, FIELD(depth), "METRES", "1000", 1, 11000, "the depth of the water",
-     DEMO_TUNES, if_classic},
-    {"direction", DEMO_REAL, FIELD(direction), "DEGREES", "65", -360, 360,
-     "where it blows to, from +x (right) towards +z (the viewer)", DEMO_TUNES},
-    {"spreading", DEMO_REAL, FIELD(spreading), "X", "1", 0.5, 4,
-     "how widely waves fan out from the wind; 1 is as measured at sea", DEMO_TUNES, if_classic},
-    {"swell", DEMO_REAL, FIELD(swell), "X", "0.2", 0, 1, "draws the long waves out into lines",
-     DEMO_TUNES, if_classic},
-    {"chop", DEMO_REAL, FIELD(chop), "X", "1.1", 0, 2,
-     "how far water moves towards the crests; 1 is a true circle", DEMO_TUNES, if_classic},
-    {"foam", DEMO_REAL, FIELD(foam), "X", "1", 0, 4, "whitecaps; 1 is as measured at sea",
-     DEMO_TUNES, if_nothing_breaks},
-    {"sun-height", DEMO_REAL, FIELD(sun_height), "DEGREES", "14", 0, 90, "above the horizon",
-     DEMO_REPAINTS},
-    {"sun-bearing", DEMO_REAL, FIELD(sun_bearing), "DEGREES", "22", -180, 180,
-     "to the right of straight ahead", DEMO_REPAINTS},
-    {"clouds", DEMO_REAL, FIELD(clouds), "X", "0.16", 0, 1, "from a clear sky to a full one",
-     DEMO_REPAINTS},
-    {"visibility", DEMO_REAL, FIELD(visibility), "KM", "70", 2, 200,
-     "how far the haze lets one see", DEMO_REPAINTS},
+    {"spectrum", PARAM_CHOICE, FIELD(spectrum), "phillips|pm|jonswap|tma", "jonswap",
+     .help = "pm is Pierson-Moskowitz; tma is jonswap for shallow water", PARAM_TUNES, if_classic},
+    {"wind", PARAM_REAL, FIELD(wind), "M/S", "10", 2, 30, "the wind's speed", PARAM_TUNES},
+    {"fetch", PARAM_REAL, FIELD(fetch), "KM", "100", 1, 2000, "how far it has blown over water",
+     PARAM_TUNES, if_fully_grown},
+    {"depth", PARAM_REAL, FIELD(depth), "METRES", "1000", 1, 11000, "the depth of the water",
+     PARAM_TUNES, if_classic},
+    {"direction", PARAM_REAL, FIELD(direction), "DEGREES", "65", -360, 360,
+     "where it blows to, from +x (right) towards +z (the viewer)", PARAM_TUNES},
+    {"spreading", PARAM_REAL, FIELD(spreading), "X", "1", 0.5, 4,
+     "how widely waves fan out from the wind; 1 is as measured at sea", PARAM_TUNES, if_classic},
+    {"swell", PARAM_REAL, FIELD(swell), "X", "0.2", 0, 1, "draws the long waves out into lines",
+     PARAM_TUNES, if_classic},
+    {"chop", PARAM_REAL, FIELD(chop), "X", "1.1", 0, 2,
+     "how far water moves towards the crests; 1 is a true circle", PARAM_TUNES, if_classic},
+    {"foam", PARAM_REAL, FIELD(foam), "X", "1", 0, 4, "whitecaps; 1 is as measured at sea",
+     PARAM_TUNES, if_nothing_breaks},
+    {"sun-height", PARAM_REAL, FIELD(sun_height), "DEGREES", "14", 0, 90, "above the horizon",
+     PARAM_REDRAWS},
+    {"sun-bearing", PARAM_REAL, FIELD(sun_bearing), "DEGREES", "22", -180, 180,
+     "to the right of straight ahead", PARAM_REDRAWS},
+    {"clouds", PARAM_REAL, FIELD(clouds), "X", "0.16", 0, 1, "from a clear sky to a full one",
+     PARAM_REDRAWS},
+    {"visibility", PARAM_REAL, FIELD(visibility), "KM", "70", 2, 200,
+     "how far the haze lets one see", PARAM_REDRAWS},
     {0},
 };
 
@@ -95,8 +95,8 @@ static demo_layout layout(const void *fields) {
         .cpu = &ocean_solver,
         .channel = {0, FERRY_FORMAT_RGBA16F, size, size, OCEAN_LAYERS},
         .frame_bytes = ocean_frame_bytes(settings),
-        .painter_bytes = ocean_painter_bytes(settings),
-        .painter_bytes_per_pixel = OCEAN_PAINTER_BYTES_PER_PIXEL,
+        .renderer_bytes = ocean_renderer_bytes(settings),
+        .renderer_bytes_per_pixel = OCEAN_RENDERER_BYTES_PER_PIXEL,
         .state_floats = ocean_state_floats(settings),
         .dump_shape = {OCEAN_CASCADES, (size_t)size, (size_t)size},
         .orbit = orbit_above(settings),
@@ -122,7 +122,7 @@ int main(int argc, char **argv) {
         .qualities = {[DEMO_QUALITY_LOW] = "--size=128", [DEMO_QUALITY_MEDIUM] = "--size=256"},
         .most_pixels = {640 * 360, 1600 * 900, 7680 * 4320},
         .layout = layout,
-        .painter = &ocean_painter,
+        .renderer = &ocean_renderer,
     };
     return demo_main(&ocean, argc, argv);
 }

@@ -1,6 +1,6 @@
 // The ocean's step: spectra, one batch of inverse FFTs for every cascade, surface.
-#include "demo/compute/each.h"
-#include "demo/compute/fft.h"
+#include "compute/each.h"
+#include "compute/fft.h"
 #include "sea.h"
 #include "stages.h"
 
@@ -57,10 +57,10 @@ static demo_verdict check(void *solver, ferry_stream stream) {
     const double height = ocean_significant_height(&self->job.sea);
     if (finite != DEMO_SOUND || height <= spectrum->depth)
         return finite;
-    demo_say("the result is doubtful: waves of %.1f m would break in %g m of water; try %s--depth "
-             "%.0f or more",
-             height, spectrum->depth, spectrum->feels_floor ? "" : "--spectrum tma, or ",
-             ceil(2 * height));
+    ferry_say("the result is doubtful: waves of %.1f m would break in %g m of water; try %s--depth "
+              "%.0f or more",
+              height, spectrum->depth, spectrum->feels_floor ? "" : "--spectrum tma, or ",
+              ceil(2 * height));
     return DEMO_DOUBTFUL;
 }
 

@@ -9,7 +9,7 @@
 // H(-k) is conj(H(k)), which is what makes h real, so only the half plane kx >= 0 is computed.
 #pragma once
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 #define OCEAN_GRAVITY 9.81
 #define OCEAN_TAU 6.283185307F

@@ -3,7 +3,7 @@
 // both compile this.
 #pragma once
 
-#include "demo/compute/element.h"
+#include "compute/element.h"
 
 enum {
     SURFACE_BALLS = 7

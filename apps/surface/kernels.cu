@@ -1,4 +1,4 @@
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "nets.h"
 
 DEMO_KERNEL(surface_sample, surface_job)

@@ -5,12 +5,12 @@
 
 #define FIELD(name) offsetof(surface_settings, name)
 
-static const demo_param params[] = {
-    {"scene", DEMO_CHOICE, FIELD(scene), "coral|blobs|sphere", "coral",
-     .help = "melting balls carved into a lattice, the balls alone, or one of them", DEMO_TUNES},
-    {"size", DEMO_INTEGER, FIELD(size), "N", "256", 8, 512, "samples along a side of the box"},
-    {"speed", DEMO_REAL, FIELD(speed), "X", "1", 0, 4, "the speed of the field's motion",
-     DEMO_TUNES},
+static const ferry_param params[] = {
+    {"scene", PARAM_CHOICE, FIELD(scene), "coral|blobs|sphere", "coral",
+     .help = "melting balls carved into a lattice, the balls alone, or one of them", PARAM_TUNES},
+    {"size", PARAM_INTEGER, FIELD(size), "N", "256", 8, 512, "samples along a side of the box"},
+    {"speed", PARAM_REAL, FIELD(speed), "X", "1", 0, 4, "the speed of the field's motion",
+     PARAM_TUNES},
     {0},
 };
 
@@ -24,7 +24,7 @@ static demo_layout layout(const void *fields) {
         .cpu = &surface_solver,
         .channel = {.bytes = bytes},
         .frame_bytes = bytes,
-        .painter_bytes_per_pixel = 32,
+        .renderer_bytes_per_pixel = 32,
         .state_floats = surface_samples(settings) + SURFACE_SUMS,
         .dump_shape = {size, size, size},
         // A sample that rounding puts on the other side of 0 changes the quads round it.
@@ -36,7 +36,7 @@ static demo_layout layout(const void *fields) {
                   .min_distance = 1.2F,
                   .max_distance = 6,
                   .far_plane = 10},
-        .gauge = "triangles",
+        .metric = "triangles",
     };
 }
 
@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
         .settings_bytes = sizeof(surface_settings),
         .qualities = {[DEMO_QUALITY_LOW] = "--size=80", [DEMO_QUALITY_MEDIUM] = "--size=128"},
         .layout = layout,
-        .painter = &surface_painter,
+        .renderer = &surface_renderer,
     };
     return demo_main(&surface, argc, argv);
 }

@@ -1,7 +1,7 @@
 // The surface's step. nets.h has its stages.
 #include <stdlib.h>
 
-#include "demo/compute/each.h"
+#include "compute/each.h"
 #include "sums.h"
 
 DEMO_EACH(surface_sample, surface_job)

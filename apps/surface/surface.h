@@ -32,4 +32,4 @@ static inline size_t surface_samples(const surface_settings *settings) {
 }
 
 extern const demo_solver surface_solver;
-extern const demo_painter surface_painter;
+extern const demo_renderer surface_renderer;

@@ -23,7 +23,7 @@ typedef struct ferry_message {
 
 // ---- Other people's text: a path, a variable or a GPU's name may hold any byte ------------------
 
-// What ferry_escape leaves as it is. All but the first need the UTF-8 locale, which say.c sets.
+// What ferry_escape leaves as it is. All but the first need the UTF-8 locale, which spell.c sets.
 typedef enum ferry_keep {
     FERRY_KEEP_ASCII,     // printable ASCII
     FERRY_KEEP_PRINTABLE, // what a terminal shows, and does not obey

@@ -2,155 +2,91 @@
 
 #include <string.h>
 
-#include "demo/memory.h"
+#include "demo/route.h"
 
-// The run as it will be. It has settings of its own, and shares the rest until that is dropped.
-static bool begin_change(demo_run *run, demo_run *next) {
-    // The simulation may go on in another stream, so the old one must have finished with it.
-    if (!demo_run_processor(run)->finish(run->info->stream) ||
-        !demo_stopwatch_finish(&run->stopwatch))
+bool demo_auto_quality(demo_settings *settings, const demo_state *state, const ferry_info *info) {
+    if (!settings->auto_quality || state->options->frames >= 0)
+        return true;
+    if (!ferry_display_is_watched(state->display))
+        return info->on_device || settings->layout.cost < DEMO_SLOW_ON_CPU ||
+               demo_settings_take_values(settings, DEMO_QUALITY_MEDIUM);
+    if (info->software_gl)
+        return demo_settings_set_quality(settings, DEMO_QUALITY_LOW);
+    return demo_settings_set_quality(settings,
+                                     info->on_device ? DEMO_QUALITY_HIGH : DEMO_QUALITY_MEDIUM);
+}
+
+bool demo_change_route(demo_state *state, ferry_route route) {
+    demo_settings next = state->settings;
+    const ferry_desc desc = demo_route_desc(state->options, &next, state->display);
+    ferry *other = demo_route_reopen(desc, route, state->info, state->display);
+    if (!other)
         return false;
-    *next = *run;
-    // The report's times are for the run that it describes.
-    next->frame_ms = next->stopwatch.step_ms = (demo_samples){0};
-    next->settings = demo_processor_cpu.allocate(run->demo->settings_bytes);
-    if (next->settings)
-        memcpy(next->settings, run->settings, run->demo->settings_bytes);
-    return next->settings != NULL;
-}
-
-static void start_afresh(demo_run *next) {
-    next->channel = next->input = NULL;
-    next->simulation = NULL;
-    next->painter = NULL;
-}
-
-// The camera keeps its angle and distance, and follows what it looks at.
-static void take_layout(demo_run *run) {
-    demo_run_lay_out(run);
-    memcpy(run->orbit.target, run->layout.orbit.target, sizeof run->orbit.target);
-}
-
-static bool can_restart(const demo_run *next) {
-    if (next->layout.is_heavy && !next->info->on_device)
-        return DEMO_FAIL(
-            "at this size a step on the CPU would freeze the window; choose a smaller --size");
-    return demo_memory_check_host(next);
-}
-
-// Makes what `next` lacks, and keeps whichever of the two runs is whole.
-static bool end_change(demo_run *run, demo_run *next, bool ready) {
-    take_layout(next);
-    ready = ready && (next->simulation || can_restart(next)) && demo_run_make_parts(next);
-    demo_run_free_parts(ready ? run : next, ready ? next : run);
-    if (ready)
-        *run = *next;
-    return ready;
-}
-
-bool demo_run_change_route(demo_run *run, const char *route) {
-    demo_run next;
-    if (!begin_change(run, &next))
+    const bool moves = ferry_get_info(other)->device != state->info->device;
+    if (moves)
+        demo_auto_quality(&next, state, ferry_get_info(other));
+    if (!demo_state_replace(state, &next, other,
+                            moves ? 0 : DEMO_KEEP_SIMULATION | DEMO_KEEP_DRAWING))
         return false;
-    next.channel = next.input = NULL;
-    next.stopwatch = (demo_stopwatch){0};
-    bool ready = demo_run_reopen(&next, route);
-    if (ready && next.info->device != run->info->device) {
-        start_afresh(&next);
-        ready = demo_run_suit_machine(&next);
-    }
-    if (!end_change(run, &next, ready))
-        return false;
-    demo_run_announce(run);
+    demo_route_announce(state->options, state->display, state->info);
     return true;
 }
 
-static bool needs_restart(const demo_run *run, const demo_run *next) {
-    for (const demo_param *param = run->demo->params; param->name; param++)
-        if (demo_param_get(param, run->settings) != demo_param_get(param, next->settings) &&
-            (param->effect == DEMO_RESTARTS || !run->solver->tune))
-            return true;
-    return false;
+static bool take_quality(demo_state *state, const demo_settings *next) {
+    const bool restarts = demo_settings_need_restart(&state->settings, next);
+    return demo_state_replace(state, next, NULL, restarts ? 0 : DEMO_KEEP_SIMULATION);
 }
 
-static bool tune_solver(const demo_run *run) {
-    return !run->solver->tune ||
-           run->solver->tune(run->simulation, run->settings, run->info->stream);
+bool demo_change_quality(demo_state *state, demo_quality asked) {
+    demo_settings next = state->settings;
+    next.auto_quality = asked == DEMO_QUALITY_AUTO;
+    return (next.auto_quality ? demo_auto_quality(&next, state, state->info)
+                              : demo_settings_set_quality(&next, asked)) &&
+           take_quality(state, &next);
 }
 
-static bool end_change_of_quality(demo_run *run, demo_run *next, bool ready) {
-    start_afresh(next);
-    if (needs_restart(run, next))
-        return end_change(run, next, ready);
-    next->simulation = run->simulation;
-    if (end_change(run, next, ready && tune_solver(next)))
-        return true;
-    tune_solver(run);
-    return false;
+bool demo_lower_quality(demo_state *state) {
+    demo_settings next = state->settings;
+    return demo_settings_set_quality(&next, next.quality - 1) && take_quality(state, &next);
 }
 
-bool demo_run_change_quality(demo_run *run, demo_quality asked) {
-    demo_run next;
-    if (!begin_change(run, &next))
+// A slider changes its value at every frame, which is too often to build a state.
+static bool tune_in_place(demo_state *state, const demo_settings *settings, bool solver_too) {
+    state->settings = *settings;
+    memcpy(state->orbit.target, settings->layout.orbit.target, sizeof state->orbit.target);
+    const demo_setup setup = demo_settings_setup(&state->settings);
+    return demo_drawing_tune(state->drawing, &setup) &&
+           (!solver_too ||
+            (demo_simulation_tune(state->simulation, &setup) && demo_state_resubmit(state, NULL)));
+}
+
+bool demo_change_param(demo_state *state, const ferry_param *param, double value) {
+    const demo_settings old = state->settings;
+    demo_settings next = old;
+    if (!demo_settings_put(&next, param, value))
         return false;
-    next.options.quality = asked;
-    return end_change_of_quality(run, &next,
-                                 asked == DEMO_QUALITY_AUTO ? demo_run_suit_machine(&next)
-                                                            : demo_run_set_quality(&next, asked));
-}
-
-bool demo_run_lower_quality(demo_run *run) {
-    demo_run next;
-    return begin_change(run, &next) &&
-           end_change_of_quality(run, &next, demo_run_set_quality(&next, run->quality - 1));
-}
-
-static bool tune_painter(demo_run *run) {
-    const demo_painter *painter = run->demo->painter;
-    return !painter->tune || painter->tune(run->painter, run->settings);
-}
-
-static bool tune_to(demo_run *run, const demo_param *param, double value) {
-    demo_settings_put(run, param, value);
-    if (param->effect == DEMO_TUNES)
-        run->gauge_due = 0;
-    take_layout(run);
-    return tune_painter(run) &&
-           (param->effect == DEMO_REPAINTS || (tune_solver(run) && demo_run_resubmit(run, NULL)));
-}
-
-bool demo_run_change_param(demo_run *run, const demo_param *param, double value) {
-    if (param->effect == DEMO_REPAINTS || (param->effect == DEMO_TUNES && run->solver->tune)) {
-        const double old = demo_param_get(param, run->settings);
-        if (tune_to(run, param, value))
+    const bool tunes = param->effect == PARAM_TUNES;
+    if (param->effect == PARAM_REDRAWS || (tunes && old.layout.solver->tune)) {
+        if (tune_in_place(state, &next, tunes))
             return true;
-        tune_to(run, param, old);
+        tune_in_place(state, &old, tunes);
         return false;
     }
-    demo_run next;
-    if (!begin_change(run, &next))
+    if (!demo_state_replace(state, &next, NULL, tunes ? DEMO_KEEP_DRAWING : 0))
         return false;
-    next.simulation = NULL;
-    if (param->effect == DEMO_RESTARTS)
-        start_afresh(&next);
-    const bool ready = demo_settings_put(&next, param, value);
-    if (demo_is_preset(run->demo, param))
-        next.orbit = next.layout.orbit;
-    return end_change(run, &next, ready) && tune_painter(run);
+    if (demo_settings_is_preset(&next, param))
+        state->orbit = next.layout.orbit;
+    return true;
 }
 
-static bool resize(ferry_channel *channel, const ferry_channel_desc *image) {
-    return !channel ||
-           demo_ferry_succeeded(ferry_channel_resize_image(channel, image->width, image->height));
-}
-
-bool demo_run_follow_canvas(demo_run *run) {
-    const demo_extent drawn = demo_run_drawn_size(run, run->canvas.size);
-    if (!run->demo->follows_picture ||
-        demo_extents_equal(drawn, *(const demo_extent *)run->settings))
+bool demo_change_canvas(demo_state *state, ferry_extent size) {
+    if (ferry_extents_equal(size, state->settings.canvas))
         return true;
-    take_layout(run);
-    return demo_run_processor(run)->finish(run->info->stream) &&
-           resize(run->channel, &run->layout.channel) && resize(run->input, &run->layout.channel) &&
-           tune_solver(run) && demo_run_resubmit(run, NULL);
+    demo_settings next = state->settings;
+    demo_settings_set_canvas(&next, size);
+    const ferry_channel_desc *was = state->settings.layout.channels, *is = next.layout.channels;
+    if (is->width != was->width || is->height != was->height)
+        return demo_state_replace(state, &next, NULL, DEMO_KEEP_SIMULATION | DEMO_KEEP_DRAWING);
+    state->settings = next;
+    return ferry_canvas_resize(&state->display->canvas, size);
 }

@@ -1,152 +1,212 @@
-// The loop of a window that runs until it is closed.
+#include "demo/interactive.h"
+
 #include <math.h>
 
 #include "demo/change.h"
+#include "demo/loop.h"
 #include "demo/panel/panel.h"
+#include "demo/route.h"
 
-// Where the quality follows the machine, it drops if most of some trial frames are too slow. A
-// trial starts with the run, a larger picture, another processor or another quality.
+// On auto, the quality drops if most of some trial frames are too slow. A trial starts with the
+// run, a larger picture, another device or another quality.
 enum {
     TRIAL_FRAMES = 9,
     SLOW_FRAME_MS = 30,
 };
 
-typedef struct trial {
-    int frames_left;
-    int slow_frames;
-    double pixels; // what it was held for
-    bool on_device;
-    demo_quality quality;
-} trial;
+typedef struct session {
+    demo_state *state;
+    demo_capture *capture;
+    demo_panel *panel;
+    demo_snapshot snapshot;
 
-typedef struct pace {
     bool paused;
     double last_frame;  // when the last frame began
     double last_title;  // when the title was last updated
     int64_t last_count; // and the count of frames then
-    trial trial;
-} pace;
+    double metric_due;  // when the solver may measure again; 0 if it must
 
-static bool is_on_trial(const demo_run *run, trial *self) {
-    const double pixels = (double)run->canvas.size.width * run->canvas.size.height;
-    if (pixels > self->pixels || run->info->on_device != self->on_device ||
-        run->quality != self->quality)
-        *self = (trial){TRIAL_FRAMES, 0, pixels, run->info->on_device, run->quality};
-    return self->frames_left > 0 && demo_run_follows_machine(run) &&
-           run->quality > DEMO_QUALITY_LOW;
+    struct trial {
+        int frames_left;
+        int slow_frames;
+        double pixels; // what it was held for
+        bool on_device;
+        demo_quality quality;
+    } trial;
+} session;
+
+// ---- The panel ----------------------------------------------------------------------------------
+
+static void take_snapshot(session *self) {
+    const demo_state *state = self->state;
+    demo_snapshot *snapshot = &self->snapshot;
+    snapshot->settings = &state->settings;
+    snapshot->info = state->info;
+    snapshot->why = demo_route_why(state->options, state->info);
+    snapshot->window =
+        ferry_display_reads_back(state->display) ? state->display->window.renderer : NULL;
+    snapshot->frame_bytes = state->simulation->frame.bytes;
+    snapshot->metric = state->simulation->metric;
 }
 
-static void judge(demo_run *run, trial *self, demo_timing timing) {
+static bool note_change(session *self, bool succeeded) {
+    FERRY_SET(self->snapshot.failure.text, "%s", succeeded ? "" : ferry_last_said());
+    self->metric_due = 0;
+    return succeeded;
+}
+
+static void carry_out(session *self, demo_commands commands) {
+    demo_state *state = self->state;
+    // A route that was unavailable is tried all the same, since what held it back may have gone.
+    if (commands.route != FERRY_ROUTE_NONE && (int)commands.route != state->info->route_index) {
+        struct demo_route_status *status = &self->snapshot.routes[commands.route];
+        status->unavailable = !note_change(self, demo_change_route(state, commands.route));
+        status->why = self->snapshot.failure;
+    }
+    if (commands.new_quality)
+        note_change(self, demo_change_quality(state, commands.quality));
+    if (commands.edit.param)
+        note_change(self, demo_change_param(state, commands.edit.param, commands.edit.value));
+}
+
+// ---- Frames -------------------------------------------------------------------------------------
+
+static bool is_on_trial(const demo_state *state, struct trial *trial) {
+    const demo_settings *settings = &state->settings;
+    const double pixels = (double)settings->canvas.width * settings->canvas.height;
+    if (pixels > trial->pixels || state->info->on_device != trial->on_device ||
+        settings->quality != trial->quality)
+        *trial = (struct trial){TRIAL_FRAMES, 0, pixels, state->info->on_device, settings->quality};
+    return trial->frames_left > 0 && settings->auto_quality && settings->quality > DEMO_QUALITY_LOW;
+}
+
+static void check_frame_time(session *self, demo_timing timing) {
+    demo_state *state = self->state;
     // At a size that the user chose, only the drawing would get faster.
     double total = timing.ms[DEMO_STAGE_DRAW];
-    if (demo_run_quality_sets_any(run, run->quality - 1))
+    if (demo_settings_follow(&state->settings, state->settings.quality - 1))
         total += timing.ms[DEMO_STAGE_COMPUTE] + timing.ms[DEMO_STAGE_COPY];
-    self->frames_left--;
-    self->slow_frames += total > SLOW_FRAME_MS;
-    if (self->slow_frames <= TRIAL_FRAMES / 2)
+    self->trial.frames_left--;
+    self->trial.slow_frames += total > SLOW_FRAME_MS;
+    if (self->trial.slow_frames <= TRIAL_FRAMES / 2)
         return;
-    self->frames_left = 0;
-    if (demo_run_lower_quality(run))
-        demo_say("frames took %.0f ms, so the quality is now %s; --quality sets it", total,
-                 demo_quality_name(run->quality));
+    self->trial.frames_left = 0;
+    self->metric_due = 0;
+    if (demo_lower_quality(state))
+        ferry_say("frames took %.0f ms, so the quality is now %s; --quality sets it", total,
+                  demo_quality_name(state->settings.quality));
 }
 
-static bool take_frame(demo_run *run, demo_panel *panel, trial *trial_run, double dt) {
-    // A gauge may count from its first reading, so that is taken even if nobody sees it.
-    const bool wants_gauge = demo_panel_is_visible(panel) && demo_now() > run->gauge_due;
-    if (run->layout.gauge && (wants_gauge || run->gauge_due == 0) && !demo_run_measure(run))
+// A metric may count from its first reading, so that one is taken even if nobody sees it. After
+// that, measuring is kept to a twentieth of the time.
+static bool measure(session *self) {
+    const double started = ferry_now();
+    if (self->metric_due > 0 && !(demo_panel_is_visible(self->panel) && started > self->metric_due))
+        return true;
+    const bool measured = demo_state_measure(self->state);
+    self->metric_due = started + fmax(20 * (ferry_now() - started), 0.5);
+    return measured;
+}
+
+static bool take_frame(session *self, double dt) {
+    const bool on_trial = is_on_trial(self->state, &self->trial);
+    const bool timed = on_trial || demo_panel_plots(self->panel);
+    demo_timing timing = {0};
+    if (!measure(self) ||
+        !demo_loop_frame(self->state, self->capture, dt, 1, timed ? &timing : NULL))
         return false;
-    const bool on_trial = is_on_trial(run, trial_run);
-    if (!on_trial && !demo_panel_plots(panel))
-        return demo_run_take_steps(run, dt, 1, NULL);
-    demo_timing timing;
-    if (!demo_run_take_steps(run, dt, 1, &timing))
-        return false;
-    demo_panel_plot(panel, timing);
+    if (timed)
+        demo_panel_plot(self->panel, timing);
     if (on_trial)
-        judge(run, trial_run, timing);
+        check_frame_time(self, timing);
     return true;
 }
 
 // Where a frame is made from nothing but the time and the view, the mouse may still change it.
-static bool show_paused(demo_run *run, const demo_input *input) {
+static bool show_paused(demo_state *state, const ferry_input *input) {
+    const demo_solver *solver = state->simulation->solver;
     const bool steered = input->dragging || input->scroll != 0 || input->keys.reset_camera ||
                          input->drag_right != 0 || input->drag_down != 0;
-    const bool shows_view = run->solver->skip && (run->solver->touch || run->input);
-    return (!(steered && shows_view) || demo_run_resubmit(run, NULL)) &&
-           demo_run_paint(run, true) && demo_run_present(run, true);
+    const bool shows_view = solver->skip && (solver->steer || state->settings.demo->send);
+    return (!(steered && shows_view) || demo_state_resubmit(state, NULL)) &&
+           demo_state_draw(state, true) && ferry_display_present(state->display, true);
 }
 
-static bool obey(demo_run *run, const demo_input *input, demo_extent pixels) {
-    // The canvas follows the window, except that a video's frames are all one size.
-    if (!demo_extent_is_empty(pixels) && !run->options.record &&
-        !(demo_canvas_resize(&run->canvas, pixels) && demo_run_follow_canvas(run)))
-        return false;
+static void apply_input(demo_state *state, const ferry_input *input) {
+    const demo_simulation *simulation = state->simulation;
     if (input->keys.reset_camera)
-        run->orbit = run->layout.orbit;
-    if (!run->solver->touch)
-        demo_orbit_move(&run->orbit, input->drag_right, input->drag_down, input->scroll);
-    else
-        run->solver->touch(run->simulation,
-                           (demo_touch){input->pointer, input->dragging && !input->on_panel,
-                                        input->scroll, input->keys.reset_camera});
+        state->orbit = state->settings.layout.orbit;
+    if (state->orbit.distance > 0)
+        demo_orbit_move(&state->orbit, input->drag_right, input->drag_down, input->scroll);
+    if (simulation->solver->steer)
+        simulation->solver->steer(
+            simulation->self, (demo_pointer){input->pointer, input->dragging && !input->on_panel,
+                                             input->scroll, input->keys.reset_camera});
     // A picture that cannot be saved has been reported, and is no reason to end the show.
     if (input->keys.screenshot)
-        demo_run_screenshot(run, NULL);
-    run->hurried = input->dragging && !run->options.record;
-    return true;
+        demo_capture_screenshot(state, NULL);
+    state->dragging = input->dragging && !state->options->record;
 }
 
-static double next_dt(const demo_run *run, pace *clock) {
+static double next_dt(session *self) {
+    const demo_options *options = self->state->options;
     // After a stall, carry on and do not leap.
-    const double longest_step = run->layout.longest_step > 0 ? run->layout.longest_step : 0.25;
-    const double now = demo_now();
-    const double elapsed = fmin(now - clock->last_frame, longest_step);
-    clock->last_frame = now;
-    return run->options.dt >= 0 || run->options.record ? demo_run_fixed_dt(run) : elapsed;
+    const double longest = self->state->settings.layout.longest_step, now = ferry_now();
+    const double elapsed = fmin(now - self->last_frame, longest > 0 ? longest : 0.25);
+    self->last_frame = now;
+    return options->dt >= 0 || options->record ? demo_options_fixed_dt(options) : elapsed;
 }
 
-static void update_title(const demo_run *run, pace *clock, bool at_once) {
-    const double elapsed = demo_now() - clock->last_title;
+static void update_title(session *self, bool at_once) {
+    const double elapsed = ferry_now() - self->last_title;
     if (elapsed < 1 && !at_once)
         return;
     char rate[64] = "running";
     if (!at_once)
-        snprintf(rate, sizeof rate, "%.0f frames/s",
-                 (double)(run->frames - clock->last_count) / elapsed);
-    demo_run_show_title(run, clock->paused ? "paused" : rate);
-    clock->last_title += elapsed;
-    clock->last_count = run->frames;
+        FERRY_SET(rate, "%.0f frames/s",
+                  (double)(self->state->frames - self->last_count) / elapsed);
+    demo_loop_set_title(self->state, self->paused ? "paused" : rate);
+    self->last_title += elapsed;
+    self->last_count = self->state->frames;
 }
 
-static bool loop(demo_run *run, demo_panel *panel) {
-    pace clock = {.last_frame = demo_now(), .last_title = demo_now()};
-    while (!demo_run_should_stop(run)) {
-        const bool idle = clock.paused || demo_extent_is_empty(demo_window_pixels(run->window));
-        demo_input input = demo_run_poll(run, idle);
-        demo_panel_obey(panel, &input);
-        clock.paused ^= input.keys.toggle_pause;
-        const demo_extent pixels = demo_window_pixels(run->window);
-        if (!obey(run, &input, pixels))
+static bool loop(session *self) {
+    demo_state *state = self->state;
+    const ferry_display_backend *window = state->display->backend;
+    while (!demo_loop_should_stop(self->capture)) {
+        ferry_input input = ferry_display_poll(
+            state->display, self->paused || ferry_extent_is_empty(window->pixels()));
+        carry_out(self, demo_panel_commands(self->panel, &input));
+        self->paused ^= input.keys.toggle_pause;
+        const ferry_extent pixels = window->pixels();
+        // The canvas follows the window, except that a video's frames are all one size.
+        if (!ferry_extent_is_empty(pixels) && !state->options->record &&
+            !demo_change_canvas(state, pixels))
             return false;
+        apply_input(state, &input);
         if (input.keys.quit || input.closed)
             break;
-        update_title(run, &clock, input.keys.toggle_pause);
+        update_title(self, input.keys.toggle_pause);
+        take_snapshot(self);
 
-        const double dt = next_dt(run, &clock);
-        if (demo_extent_is_empty(pixels))
-            continue;
-        if (!(clock.paused ? show_paused(run, &input) : take_frame(run, panel, &clock.trial, dt)))
+        const double dt = next_dt(self);
+        if (!ferry_extent_is_empty(pixels) &&
+            !(self->paused ? show_paused(state, &input) : take_frame(self, dt)))
             return false;
     }
     return true;
 }
 
-bool demo_run_interact(demo_run *run) {
-    demo_panel *panel = demo_panel_create(run);
-    if (!panel)
-        return false;
-    const bool succeeded = loop(run, panel);
-    demo_panel_destroy(panel);
-    return succeeded;
+bool demo_loop_interactive(demo_state *state, demo_capture *capture) {
+    session self = {state, capture, .last_frame = ferry_now(), .last_title = ferry_now()};
+    for (int i = 0; i < FERRY_ROUTE_COUNT; i++) {
+        // Where CUDA has been left alone, nothing is known against a route.
+        const ferry_route_info *route = &state->info->routes[i];
+        self.snapshot.routes[i].unavailable =
+            route->reason && route->reason != FERRY_REASON_CUDA_NOT_STARTED;
+        FERRY_SET(self.snapshot.routes[i].why.text, "%s", route->why ? route->why : "");
+    }
+    take_snapshot(&self);
+    self.panel = demo_panel_create(&self.snapshot, &state->display->overlay);
+    return self.panel && loop(&self);
 }

@@ -1,69 +1,70 @@
 #include "demo/memory.h"
 
-#include <string.h>
-
-#include "demo/compute/free_memory.h"
+#include "base/free_memory.h"
+#include "demo/simulation.h"
 
 enum {
-    STAGED_SLOTS = 3,
-    CANVAS_BYTES_PER_PIXEL = 8,  // colour and depth
-    CAPTURE_BYTES_PER_PIXEL = 5, // RGB, and a video's planes
-    RELAY_BYTES_PER_PIXEL = 12,  // two slots, and the window's copy
+    CANVAS_BYTES_PER_PIXEL = 8,    // colour and depth
+    CAPTURE_BYTES_PER_PIXEL = 5,   // RGB, and a video's planes
+    READBACK_BYTES_PER_PIXEL = 12, // two slots, and the window's copy
 };
 
-static size_t pixels(const demo_run *run) {
-    return (size_t)run->options.window.width * (size_t)run->options.window.height;
+static size_t pixels(const demo_settings *settings) {
+    return (size_t)settings->canvas.width * (size_t)settings->canvas.height;
 }
 
-// What GL holds besides the channel's ring.
-static size_t drawing_bytes(const demo_run *run) {
-    const demo_layout *layout = &run->layout;
-    const size_t texture = layout->channel.format == FERRY_FORMAT_BUFFER ? 0 : layout->frame_bytes;
-    const demo_extent drawn = demo_run_drawn_size(run, run->options.window);
-    const size_t input = layout->has_input ? 3 * layout->frame_bytes : 0;
-    return input + texture + layout->painter_bytes +
-           layout->painter_bytes_per_pixel * (size_t)drawn.width * (size_t)drawn.height +
-           CANVAS_BYTES_PER_PIXEL * pixels(run);
+static size_t solver_bytes(const demo_settings *settings, bool on_gpu) {
+    const demo_setup setup = demo_settings_setup(settings);
+    return demo_simulation_count(settings->layout.solver, &setup, on_gpu).bytes;
 }
 
-size_t demo_memory_on_device(const demo_run *run) {
-    if (!run->layout.cuda)
-        return 0;
-    const size_t frames = run->options.draw == DEMO_DRAW_NONE ? 1 : STAGED_SLOTS;
-    return run->layout.cuda->footprint(run->settings) + frames * run->layout.frame_bytes +
-           (run->drawing_device >= 0 ? drawing_bytes(run) : 0);
-}
-
-static size_t host_frames(const ferry_info *info) {
-    if (info->staging)
-        return strcmp(info->staging, "upload") == 0 ? 2 * STAGED_SLOTS : STAGED_SLOTS;
-    return info->on_device ? 0 : 1;
-}
-
-static size_t host_bytes_needed(const demo_run *run) {
-    const demo_options *options = &run->options;
-    const size_t state = run->layout.state_floats * sizeof(float);
-    size_t bytes = host_frames(run->info) * run->layout.frame_bytes;
-    if (!run->info->on_device || options->verify)
-        bytes += run->layout.cpu->footprint(run->settings);
-    if (options->dump || options->verify)
-        bytes += state;
-    if (options->verify)
-        bytes += state + run->layout.frame_bytes;
-    if (run->info->software_gl)
-        bytes += drawing_bytes(run);
-    if (demo_run_relays(run))
-        bytes += RELAY_BYTES_PER_PIXEL * pixels(run);
-    if (options->screenshot || options->record || run->wants_new_picture)
-        bytes += CAPTURE_BYTES_PER_PIXEL * pixels(run);
+// One end of every channel's ring.
+static size_t ring_bytes(const demo_settings *settings, size_t depth) {
+    size_t bytes = 0;
+    for (int i = 0; i < DEMO_MAX_CHANNELS; i++)
+        bytes += (i == 0 ? depth : 1) * ferry_channel_bytes(&settings->layout.channels[i]);
     return bytes;
 }
 
-bool demo_memory_check_host(const demo_run *run) {
-    const size_t needed = host_bytes_needed(run), available = demo_free_memory();
-    const size_t mebibyte = (size_t)1 << 20U;
+// What GL holds besides the rings.
+static size_t drawing_bytes(const demo_settings *settings) {
+    const demo_setup setup = demo_settings_setup(settings);
+    const bool has_textures = settings->layout.channels->format != FERRY_FORMAT_BUFFER;
+    return demo_drawing_bytes(settings->demo->renderer, &setup) +
+           (has_textures ? ring_bytes(settings, 1) : 0) + CANVAS_BYTES_PER_PIXEL * pixels(settings);
+}
+
+size_t demo_memory_on_gpu(const demo_options *options, const demo_settings *settings,
+                          bool draws_too) {
+    // The route is not known yet, and a direct one may fall back to the deepest.
+    const int depth =
+        options->draw == DEMO_DRAW_NONE ? 1 : ferry_route_get(FERRY_ROUTE_STAGED)->overlap_depth;
+    return solver_bytes(settings, true) + ring_bytes(settings, (size_t)depth) +
+           (draws_too ? drawing_bytes(settings) : 0);
+}
+
+bool demo_memory_check_host(const demo_options *options, const demo_settings *settings,
+                            const ferry_display *display, const ferry_info *info) {
+    const size_t state = settings->layout.state_floats * sizeof(float);
+    const size_t ring = ring_bytes(settings, (size_t)info->overlap_depth);
+    ferry_staging staging = FERRY_STAGING_AUTO;
+    size_t needed = 0;
+    if (info->staging && ferry_staging_named(info->staging, &staging))
+        needed += staging == FERRY_STAGING_UPLOAD ? 2 * ring : ring;
+    if (!info->on_device || options->verify)
+        needed += solver_bytes(settings, false) + ring_bytes(settings, 1);
+    needed += (options->dump || options->verify ? state : 0) + (options->verify ? state : 0);
+    if (info->software_gl)
+        needed += drawing_bytes(settings);
+    if (display)
+        needed += pixels(settings) *
+                  (size_t)(CAPTURE_BYTES_PER_PIXEL +
+                           (ferry_display_reads_back(display) ? READBACK_BYTES_PER_PIXEL : 0));
+
+    const size_t available = ferry_free_memory(), mebibyte = (size_t)1 << 20U;
     return needed <= available ||
-           DEMO_FAIL("this run needs %zu MiB of memory and %zu MiB are available; choose a smaller "
-                     "--size or --window",
-                     (needed + mebibyte - 1) / mebibyte, available / mebibyte);
+           FERRY_FAIL(
+               "this run needs %zu MiB of memory and %zu MiB are available; choose a smaller "
+               "--size or --window",
+               (needed + mebibyte - 1) / mebibyte, available / mebibyte);
 }

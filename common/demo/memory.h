@@ -1,10 +1,13 @@
-// How much memory a run will take, so that one that cannot fit is refused before it takes any.
+// Whether a run fits, worked out before anything is allocated.
 #pragma once
 
-#include "demo/run.h"
+#include "demo/options.h"
+#include "demo/settings.h"
 
-// On whichever GPU is chosen, by whichever route.
-size_t demo_memory_on_device(const demo_run *run);
+// What a GPU must have free to compute this, and to draw it if it is the one that draws.
+size_t demo_memory_on_gpu(const demo_options *options, const demo_settings *settings,
+                          bool draws_too);
 
-// Once the route is known.
-bool demo_memory_check_host(const demo_run *run);
+// Whether the host has enough. If not, says so. `display` is NULL if nothing is drawn.
+bool demo_memory_check_host(const demo_options *options, const demo_settings *settings,
+                            const ferry_display *display, const ferry_info *info);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "demo/files/output.h"
+#include "base/output.h"
 
 enum {
     FRAMES_TO_VERIFY = 8,
@@ -14,42 +14,42 @@ enum {
 
 #define FIELD(name) offsetof(demo_options, name)
 
-static const demo_param shell_params[] = {
-    {"route", DEMO_TEXT, FIELD(route), "auto|direct|imported|peer|staged|cpu",
+static const ferry_param shell_params[] = {
+    {"route", PARAM_TEXT, FIELD(route), FERRY_ROUTE_CHOICES,
      .help = "how frames reach GL (default FERRY_ROUTE, or auto)"},
-    {"device", DEMO_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
+    {"device", PARAM_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
      .help = "the compute GPU (default FERRY_DEVICE, or auto)"},
-    {"draw", DEMO_CHOICE, FIELD(draw), "auto|display|compute|none", "auto",
+    {"draw", PARAM_CHOICE, FIELD(draw), "auto|display|compute|none", "auto",
      .help = "who draws; none simulates with no GL"},
-    {"quality", DEMO_CHOICE, FIELD(quality), DEMO_QUALITY_CHOICES, "auto",
+    {"quality", PARAM_CHOICE, FIELD(quality), DEMO_QUALITY_CHOICES, "auto",
      .help = "auto follows the machine in a window, and is high in a fixed run"},
-    {"headless", DEMO_SWITCH, FIELD(headless), .help = "draw through EGL, with no window"},
-    {"window", DEMO_EXTENT, FIELD(window), "WxH", "1280x720", 1, 16384, "the size of the picture"},
-    {"frames", DEMO_INTEGER, FIELD(frames), "N", NULL, 0, 1e12,
+    {"headless", PARAM_SWITCH, FIELD(headless), .help = "draw through EGL, with no window"},
+    {"window", PARAM_EXTENT, FIELD(window), "WxH", "1280x720", 1, 16384, "the size of the picture"},
+    {"frames", PARAM_INTEGER, FIELD(frames), "N", NULL, 0, 1e12,
      "take N fixed steps as fast as possible, then stop"},
-    {"dt", DEMO_REAL, FIELD(dt), "S", NULL, 0, 1e6,
+    {"dt", PARAM_REAL, FIELD(dt), "S", NULL, 0, 1e6,
      "seconds a step (default 1/60, or real time in a window)"},
-    {"seed", DEMO_INTEGER, FIELD(seed), "N", "1", 0, UINT32_MAX, "the random seed"},
-    {"screenshot", DEMO_TEXT, FIELD(screenshot), "F.png", .help = "save the last frame"},
-    {"record", DEMO_TEXT, FIELD(record), "F.y4m",
+    {"seed", PARAM_INTEGER, FIELD(seed), "N", "1", 0, UINT32_MAX, "the random seed"},
+    {"screenshot", PARAM_TEXT, FIELD(screenshot), "F.png", .help = "save the last frame"},
+    {"record", PARAM_TEXT, FIELD(record), "F.y4m",
      .help = "save every frame; - is standard output, for ffmpeg"},
-    {"dump", DEMO_TEXT, FIELD(dump), "F.npy", .help = "save the final state, as float32"},
-    {"report", DEMO_TEXT, FIELD(report), "F.json", .help = "save the route and the timings"},
-    {"verify", DEMO_SWITCH, FIELD(verify), .help = "compare the CUDA step with the CPU step"},
-    {"explain", DEMO_SWITCH, FIELD(explain), .help = "print the choice of route and its reasons"},
-    {"help", DEMO_SWITCH, FIELD(help), .help = "print this"},
-    {"version", DEMO_SWITCH, FIELD(version), .help = "print the version"},
+    {"dump", PARAM_TEXT, FIELD(dump), "F.npy", .help = "save the final state, as float32"},
+    {"report", PARAM_TEXT, FIELD(report), "F.json", .help = "save the route and the timings"},
+    {"verify", PARAM_SWITCH, FIELD(verify), .help = "compare the CUDA step with the CPU step"},
+    {"explain", PARAM_SWITCH, FIELD(explain), .help = "print the choice of route and its reasons"},
+    {"help", PARAM_SWITCH, FIELD(help), .help = "print this"},
+    {"version", PARAM_SWITCH, FIELD(version), .help = "print the version"},
     {0},
 };
 
 typedef struct file_list {
-    demo_file_flag at[DEMO_MOST_OUTPUTS];
+    ferry_file_flag at[FERRY_MOST_OUTPUTS];
     size_t count;
 } file_list;
 
 // The files that were asked for.
 static file_list list_files(const demo_options *options) {
-    const demo_file_flag all[] = {
+    const ferry_file_flag all[] = {
         {"screenshot", options->screenshot, "png", true},
         {"record", options->record, "y4m", true},
         {"dump", options->dump, "npy", true},
@@ -64,16 +64,16 @@ static file_list list_files(const demo_options *options) {
 }
 
 // "clip.mp4" would hold something that no player expects, so say what it really holds.
-static void warn_of_extension(const demo_file_flag *file) {
+static void warn_of_extension(const ferry_file_flag *file) {
     const char *dot = strrchr(file->path, '.');
     if (dot && !strchr(dot, '/') && strcasecmp(dot + 1, file->extension) != 0)
-        demo_say("--%s writes the %s format, whatever \"%s\" suggests", file->flag, file->extension,
-                 file->path);
+        ferry_say("--%s writes the %s format, whatever \"%s\" suggests", file->flag,
+                  file->extension, file->path);
 }
 
 static bool check_files(const demo_options *options) {
     const file_list files = list_files(options);
-    if (!demo_outputs_are_apart(files.at, files.count))
+    if (!ferry_outputs_are_apart(files.at, files.count))
         return false;
     for (size_t i = 0; i < files.count; i++)
         warn_of_extension(&files.at[i]);
@@ -82,23 +82,23 @@ static bool check_files(const demo_options *options) {
 
 static bool needs_gl(const demo_options *options) {
     return options->headless || options->screenshot || options->record || options->route ||
-           (options->device && strcasecmp(options->device, "display") == 0);
+           (options->device && options->request.device.kind == FERRY_DEVICE_DISPLAY);
 }
 
-bool demo_options_parse(const demo *self, int argc, char *const *argv, demo_options *options,
-                        void *settings) {
-    *options = (demo_options){.frames = -1, .dt = -1};
-    const demo_param_set sets[] = {{self->params, settings, &options->given},
-                                   {shell_params, options}};
-    if (!demo_params_parse(sets, sizeof sets / sizeof *sets, argc, argv))
+bool demo_options_parse(int argc, char *const *argv, demo_options *options,
+                        ferry_param_set settings) {
+    *options =
+        (demo_options){.frames = -1, .dt = -1, .request = {.draws = true, .accept_cpu = true}};
+    const ferry_param_set sets[] = {settings, {shell_params, options}};
+    if (!ferry_params_parse(sets, sizeof sets / sizeof *sets, argc, argv))
         return false;
     if (options->help || options->version)
         return true;
-    if (!demo_ferry_succeeded(ferry_check_request(options->route, options->device)))
+    if (!ferry_read_request(&options->request, options->route, options->device))
         return false;
     if (options->draw == DEMO_DRAW_NONE && (options->screenshot || options->record))
-        return DEMO_FAIL("--draw none makes no picture for --%s; drop one of them",
-                         options->screenshot ? "screenshot" : "record");
+        return FERRY_FAIL("--draw none makes no picture for --%s; drop one of them",
+                          options->screenshot ? "screenshot" : "record");
 
     if (options->verify && options->draw == DEMO_DRAW_AUTO && !needs_gl(options))
         options->draw = DEMO_DRAW_NONE;
@@ -114,7 +114,7 @@ bool demo_options_only_explain(const demo_options *options) {
 bool demo_options_use_standard_output(const demo_options *options) {
     const file_list files = list_files(options);
     for (size_t i = 0; i < files.count; i++)
-        if (demo_output_same(files.at[i].path, "-"))
+        if (ferry_output_same(files.at[i].path, "-"))
             return true;
     return false;
 }
@@ -122,10 +122,10 @@ bool demo_options_use_standard_output(const demo_options *options) {
 bool demo_options_can_write_files(const demo_options *options) {
     const file_list files = list_files(options);
     for (size_t i = 0; i < files.count; i++)
-        if (!demo_output_check(files.at[i].path))
+        if (!ferry_output_check(files.at[i].path))
             return false;
     for (size_t i = 0; i < files.count; i++)
-        demo_output_reserve(files.at[i].path);
+        ferry_output_reserve(files.at[i].path);
     return true;
 }
 
@@ -141,11 +141,12 @@ const char *demo_quality_name(demo_quality quality) {
 
 void demo_options_print_help(const demo *self) {
     printf("Usage: %s [FLAG]...\n%s\n\n", self->name, self->summary);
-    demo_params_print_help(self->params);
+    ferry_params_print_help(self->params);
     printf("\nFlags that every demo has:\n");
-    demo_params_print_help(shell_params);
+    ferry_params_print_help(shell_params);
     printf("\nIn the window: drag to orbit, move or stir, scroll to zoom, R resets the camera,\n"
-           "Space pauses, S saves a picture, H hides the panel, 1 to 5 choose a route, and\n"
+           "Space pauses, S saves a picture, H hides the panel, 1 to %d choose a route, and\n"
            "Esc or Q quits.\n"
-           "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n");
+           "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n",
+           FERRY_ROUTE_COUNT);
 }

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "demo/demo.h"
+#include "display/display.h"
 
 // In the order of --draw's choices.
 typedef enum demo_draw {
-    DEMO_DRAW_AUTO,
-    DEMO_DRAW_DISPLAY,
-    DEMO_DRAW_COMPUTE,
+    DEMO_DRAW_AUTO = FERRY_DRAW_AUTO,
+    DEMO_DRAW_DISPLAY = FERRY_DRAW_DISPLAY,
+    DEMO_DRAW_COMPUTE = FERRY_DRAW_COMPUTE,
     DEMO_DRAW_NONE,
 } demo_draw;
 
 #define DEMO_QUALITY_CHOICES "low|medium|high|auto"
 #define DEMO_QUALITY_AUTO DEMO_QUALITIES
-#define DEMO_DEFAULT_DT (1.0 / 60)
 
 typedef struct demo_options {
     const char *route; // NULL where the flag is absent, so that the environment may speak
@@ -21,7 +21,7 @@ typedef struct demo_options {
     demo_draw draw;
     demo_quality quality; // DEMO_QUALITY_AUTO where it was not named
     bool headless;
-    demo_extent window;
+    ferry_extent window;
 
     int64_t frames; // negative: until the window is closed
     double dt;      // negative: follow the wall clock
@@ -37,12 +37,13 @@ typedef struct demo_options {
     bool help;
     bool version;
 
-    uint64_t given; // which of the demo's own parameters the user has set
+    ferry_request request; // the route and the device, with the environment's say
+    ferry_message no_gpu;  // why no GPU can be used, where the shell knows and Ferry cannot
 } demo_options;
 
 // Fills the options and the demo's settings, and refuses flags that contradict each other.
-bool demo_options_parse(const demo *self, int argc, char *const *argv, demo_options *options,
-                        void *settings);
+bool demo_options_parse(int argc, char *const *argv, demo_options *options,
+                        ferry_param_set settings);
 
 // Whether --explain is all that there is to do.
 bool demo_options_only_explain(const demo_options *options);
@@ -55,6 +56,11 @@ bool demo_options_can_write_files(const demo_options *options);
 
 // With no window to close, a run needs an end. This gives it one, unless --frames did.
 void demo_options_limit_frames(demo_options *options);
+
+// The seconds in a step, where they do not follow the wall clock.
+static inline double demo_options_fixed_dt(const demo_options *options) {
+    return options->dt >= 0 ? options->dt : 1.0 / 60;
+}
 
 const char *demo_quality_name(demo_quality quality);
 

@@ -1,73 +1,83 @@
 #include "demo/report.h"
 
-#include <cjson/cJSON.h>
+#include "base/json.h"
+#include "base/output.h"
+#include "demo/route.h"
 
-#include "demo/display/pass.h"
-
-static const char *who_drew(const demo_run *run) {
-    if (run->options.draw == DEMO_DRAW_NONE)
-        return "none";
-    return run->options.draw == DEMO_DRAW_COMPUTE || demo_run_relays(run) ? "compute" : "display";
+// Undrawn, a frame is only its step, and the host's clock would time only the queueing of it.
+static const ferry_samples *frame_ms(const demo_state *state) {
+    return state->display ? &state->frame_ms : &state->simulation->timer.step_ms;
 }
 
-static const char *kind_of_passes(const demo_run *run) {
-    if (run->options.draw == DEMO_DRAW_NONE)
-        return NULL;
-    return demo_passes_are_compute() ? "compute" : "fragment";
+void demo_report_say(const demo_state *state) {
+    const long long frames = state->frames;
+    const ferry_samples *step_ms = &state->simulation->timer.step_ms;
+    const char *plural = frames == 1 ? "" : "s";
+    if (frames < state->options->frames)
+        ferry_say("stopped after %lld of %lld frames", frames, (long long)state->options->frames);
+    if (frame_ms(state)->count > 0)
+        ferry_say("%lld frame%s; median times: %.4g ms a frame, %.4g ms a step", frames, plural,
+                  ferry_samples_median(frame_ms(state)), ferry_samples_median(step_ms));
+    else if (step_ms->count > 0)
+        ferry_say("%lld frame%s; median time: %.4g ms a step", frames, plural,
+                  ferry_samples_median(step_ms));
 }
 
-static bool add_text(cJSON *report, const char *key, const char *text) {
-    return text ? cJSON_AddStringToObject(report, key, text) : cJSON_AddNullToObject(report, key);
+static void add_route(cJSON *report, const demo_state *state) {
+    const ferry_info *info = state->info;
+    const ferry_display *display = state->display;
+    const bool gpu_draws =
+        state->options->draw == DEMO_DRAW_COMPUTE || ferry_display_reads_back(display);
+    const char *draw = gpu_draws ? "compute" : "display";
+    const char *passes =
+        display && demo_drawing_uses_compute(state->drawing) ? "compute" : "fragment";
+    ferry_json_add_text(report, "route", info->route);
+    ferry_json_add_text(report, "staging", info->staging);
+    ferry_json_add_text(report, "reason",
+                        state->options->no_gpu.text[0] && !info->on_device
+                            ? "no-cufft"
+                            : ferry_reason_name(info->reason));
+    ferry_json_add_text(report, "why", demo_route_why(state->options, info));
+    ferry_json_add_text(report, "draw", display ? draw : "none");
+    ferry_json_add_text(report, "compute", info->compute);
+    ferry_json_add_text(report, "compute_uuid", info->compute_uuid);
+    ferry_json_add_text(report, "display",
+                        ferry_display_is_watched(display) ? display->window.renderer
+                                                          : info->display);
+    ferry_json_add_text(report, "renderer", info->display);
+    ferry_json_add_text(report, "passes", display ? passes : NULL);
 }
 
-// cJSON writes NaN, which here means "not measured", as null.
-static bool add_number(cJSON *report, const char *key, double number) {
-    return cJSON_AddNumberToObject(report, key, number) != NULL;
-}
-
-static bool add_settings(cJSON *report, const demo_run *run) {
-    cJSON *settings = cJSON_AddObjectToObject(report, "settings");
-    bool added = settings != NULL;
-    for (const demo_param *param = run->demo->params; added && param->name; param++) {
-        const double value = demo_param_get(param, run->settings);
-        added = param->kind == DEMO_CHOICE
-                    ? add_text(settings, param->name, demo_param_choice(param, (int)value).text)
-                    : add_number(settings, param->name, value);
+static void add_settings(cJSON *object, const demo_settings *settings) {
+    for (const ferry_param *param = settings->demo->params; param->name; param++) {
+        const double value = ferry_param_get(param, settings->fields);
+        if (param->kind == PARAM_CHOICE)
+            ferry_json_add_text(object, param->name, ferry_param_choice(param, (int)value).text);
+        else
+            ferry_json_add_number(object, param->name, value);
     }
-    return added;
 }
 
-static bool fill(cJSON *report, const demo_run *run, double verify_error, demo_verdict verdict) {
-    const ferry_info *info = run->info;
-    return add_text(report, "program", run->demo->name) &&
-           add_text(report, "version", FERRY_VERSION) && add_text(report, "route", info->route) &&
-           add_text(report, "staging", info->staging) && add_text(report, "why", info->why) &&
-           add_text(report, "draw", who_drew(run)) && add_text(report, "compute", info->compute) &&
-           add_text(report, "compute_uuid", info->compute_uuid) &&
-           add_text(report, "display", run->window ? run->window_renderer : info->display) &&
-           add_text(report, "renderer", info->display) &&
-           add_text(report, "passes", kind_of_passes(run)) &&
-           add_number(report, "frames", (double)run->frames) &&
-           add_number(report, "bytes_per_frame", (double)run->last_frame.bytes) &&
-           add_number(report, "frame_ms", demo_samples_median(&run->frame_ms)) &&
-           add_number(report, "step_ms", demo_samples_median(&run->stopwatch.step_ms)) &&
-           add_number(report, "verify_error", verify_error) &&
-           add_text(report, "verdict", demo_verdict_name(verdict)) &&
-           add_text(report, "quality", demo_quality_name(run->quality)) &&
-           (!run->layout.gauge || add_number(report, run->layout.gauge, run->gauge)) &&
-           add_settings(report, run);
-}
-
-bool demo_report_save(const demo_run *run, double verify_error, demo_verdict verdict) {
-    cJSON *report = cJSON_CreateObject();
-    char *text = report && fill(report, run, verify_error, verdict) ? cJSON_Print(report) : NULL;
-    cJSON_Delete(report);
-    if (!text)
-        return DEMO_FAIL("out of memory for the report");
-    demo_output output;
-    const bool opened = demo_output_open(&output, run->options.report);
-    if (opened)
-        fprintf(output.file, "%s\n", text);
-    cJSON_free(text);
-    return opened && demo_output_commit(&output);
+bool demo_report_save(const demo_state *state, double verify_error, demo_verdict verdict) {
+    static const char *const verdicts[] = {"sound", "doubtful", "meaningless", "unchecked"};
+    const demo_simulation *simulation = state->simulation;
+    ferry_output output;
+    if (!ferry_output_open(&output, state->options->report))
+        return false;
+    cJSON *report = ferry_json_begin();
+    ferry_json_add_text(report, "program", state->settings.demo->name);
+    ferry_json_add_text(report, "version", FERRY_VERSION);
+    add_route(report, state);
+    ferry_json_add_number(report, "frames", (double)state->frames);
+    ferry_json_add_number(report, "bytes_per_frame", (double)simulation->frame.bytes);
+    ferry_json_add_number(report, "frame_ms", ferry_samples_median(frame_ms(state)));
+    ferry_json_add_number(report, "step_ms", ferry_samples_median(&simulation->timer.step_ms));
+    ferry_json_add_number(report, "verify_error", verify_error);
+    ferry_json_add_text(report, "verdict", verdicts[verdict]);
+    ferry_json_add_text(report, "quality", demo_quality_name(state->settings.quality));
+    if (state->settings.layout.metric)
+        ferry_json_add_number(report, state->settings.layout.metric, simulation->metric);
+    add_settings(cJSON_AddObjectToObject(report, "settings"), &state->settings);
+    ferry_json_finish(report, output.file);
+    return ferry_output_commit(&output);
 }

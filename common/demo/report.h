@@ -1,7 +1,7 @@
-// --report: what a run chose and how fast it went, as JSON.
+// A run's figures: a line for people, and --report's JSON for scripts.
 #pragma once
 
-#include "demo/run.h"
+#include "demo/state.h"
 
-// `verify_error` is NaN where there is none.
-bool demo_report_save(const demo_run *run, double verify_error, demo_verdict verdict);
+void demo_report_say(const demo_state *state);
+bool demo_report_save(const demo_state *state, double verify_error, demo_verdict verdict);

@@ -39,3 +39,8 @@ if(FERRY_INSTALL)
     target_link_options(ferry_shared PRIVATE
         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
+
+# The header alone, for the layers above. A program links `ferry` after them, and a test may link
+# the library on the mock in its place.
+add_library(ferry_api INTERFACE)
+target_include_directories(ferry_api INTERFACE include ../plan/include)

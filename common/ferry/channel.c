@@ -32,14 +32,14 @@ struct ferry_channel {
 static ferry_status check_call(const char *call, const ferry_channel *channel, bool has_arguments,
                                bool in_mid_frame) {
     if (!channel || !has_arguments)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "%s was given NULL", call);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "%s was given NULL", call);
     FERRY_TRY(ferry_gl_check_context(&channel->owner->ends.gl, call));
     if (channel->failure != FERRY_OK)
-        return FERRY_FAIL(channel->failure,
-                          "%s: an earlier call on this channel failed; destroy the channel", call);
+        return FERRY_RAISE(channel->failure,
+                           "%s: an earlier call on this channel failed; destroy the channel", call);
     if (channel->filling != in_mid_frame)
-        return FERRY_FAIL(FERRY_ERROR_STATE, "%s: call ferry_channel_%s first", call,
-                          in_mid_frame ? "begin" : "submit");
+        return FERRY_RAISE(FERRY_ERROR_STATE, "%s: call ferry_channel_%s first", call,
+                           in_mid_frame ? "begin" : "submit");
     return FERRY_OK;
 }
 
@@ -47,16 +47,16 @@ static ferry_status check_call(const char *call, const ferry_channel *channel, b
 
 static ferry_status measure(const ferry_gl *gl, const ferry_channel_desc *desc, size_t *bytes) {
     if (desc->depth < 0 || desc->depth > FERRY_MAX_DEPTH)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                          "a channel's depth is %d, but must be 1 to %d, or 0 for the default",
-                          desc->depth, FERRY_MAX_DEPTH);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                           "a channel's depth is %d, but must be 1 to %d, or 0 for the default",
+                           desc->depth, FERRY_MAX_DEPTH);
     if (desc->format != FERRY_FORMAT_BUFFER)
         return ferry_image_measure(gl, desc, bytes);
     if (desc->width != 0 || desc->height != 0 || desc->layers != 0)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "a channel with a width or height needs a format");
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "a channel with a width or height needs a format");
     if (desc->bytes == 0 || desc->bytes > PTRDIFF_MAX)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "a buffer channel holds 1 to %td bytes, not %zu",
-                          PTRDIFF_MAX, desc->bytes);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "a buffer channel holds 1 to %td bytes, not %zu",
+                           PTRDIFF_MAX, desc->bytes);
     *bytes = desc->bytes;
     return FERRY_OK;
 }
@@ -85,17 +85,17 @@ ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
     if (created)
         *created = NULL;
     if (!owner || !desc || !created)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "ferry_channel_create was given NULL");
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "ferry_channel_create was given NULL");
     if (owner->desc.dry_run)
-        return FERRY_FAIL(FERRY_ERROR_STATE,
-                          "a dry run has no channels; open Ferry without dry_run");
+        return FERRY_RAISE(FERRY_ERROR_STATE,
+                           "a dry run has no channels; open Ferry without dry_run");
     if (!owner->transport)
-        return FERRY_FAIL(FERRY_ERROR_STATE,
-                          "a channel needs a GL context; give ferry_open a get_proc_address");
+        return FERRY_RAISE(FERRY_ERROR_STATE,
+                           "a channel needs a GL context; give ferry_open a get_proc_address");
     FERRY_TRY(ferry_gl_check_context(&owner->ends.gl, "ferry_channel_create"));
     ferry_channel *channel = calloc(1, sizeof *channel);
     if (!channel)
-        return FERRY_FAIL(FERRY_ERROR_MEMORY, "out of memory for a channel");
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "out of memory for a channel");
     *channel = (ferry_channel){.owner = owner, .desc = *desc};
     const ferry_status status = build(channel);
     if (status != FERRY_OK) {
@@ -152,9 +152,9 @@ static ferry_status resize(ferry_channel *channel, const ferry_channel_desc *des
 ferry_status ferry_channel_resize(ferry_channel *channel, size_t bytes) {
     FERRY_TRY(check_call(__func__, channel, true, false));
     if (channel->texture)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                          "%s: this channel carries images; call ferry_channel_resize_image",
-                          __func__);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                           "%s: this channel carries images; call ferry_channel_resize_image",
+                           __func__);
     ferry_channel_desc desc = channel->desc;
     desc.bytes = bytes;
     return resize(channel, &desc);
@@ -163,8 +163,8 @@ ferry_status ferry_channel_resize(ferry_channel *channel, size_t bytes) {
 ferry_status ferry_channel_resize_image(ferry_channel *channel, int width, int height) {
     FERRY_TRY(check_call(__func__, channel, true, false));
     if (!channel->texture)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                          "%s: this channel carries buffers; call ferry_channel_resize", __func__);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                           "%s: this channel carries buffers; call ferry_channel_resize", __func__);
     ferry_channel_desc desc = channel->desc;
     desc.width = width;
     desc.height = height;
@@ -243,12 +243,12 @@ ferry_status ferry_channel_submit(ferry_channel *channel) {
 ferry_status ferry_channel_submit_bytes(ferry_channel *channel, size_t bytes) {
     FERRY_TRY(check_call(__func__, channel, true, true));
     if (channel->texture)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                          "%s: an image travels whole; call ferry_channel_submit", __func__);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                           "%s: an image travels whole; call ferry_channel_submit", __func__);
     if (bytes > channel->bytes)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                          "%s: %zu bytes do not fit a channel of %zu; resize it between frames",
-                          __func__, bytes, channel->bytes);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                           "%s: %zu bytes do not fit a channel of %zu; resize it between frames",
+                           __func__, bytes, channel->bytes);
     channel->failure = submit(channel, bytes);
     return channel->failure;
 }
@@ -298,8 +298,9 @@ static ferry_status view_call(const char *call, ferry_channel *channel, bool dra
                               const ferry_view **view) {
     FERRY_TRY(check_call(call, channel, view != NULL, false));
     if (channel->submitted == channel->oldest)
-        return FERRY_FAIL(FERRY_ERROR_STATE, "%s: there is nothing to show%s; submit a frame first",
-                          call, channel->oldest > 0 ? " since the resize" : "");
+        return FERRY_RAISE(FERRY_ERROR_STATE,
+                           "%s: there is nothing to show%s; submit a frame first", call,
+                           channel->oldest > 0 ? " since the resize" : "");
     channel->failure = lend_view(channel, drain);
     *view = channel->failure == FERRY_OK ? &channel->view : NULL;
     return channel->failure;

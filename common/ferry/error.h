@@ -10,7 +10,7 @@ void ferry_error_set(const char *format, ...) FERRY_PRINTF(1);
 // Gives that error an id, for ferry_last_reason.
 void ferry_error_set_reason(ferry_reason reason);
 
-#define FERRY_FAIL(status, ...) (ferry_error_set(__VA_ARGS__), (status))
+#define FERRY_RAISE(status, ...) (ferry_error_set(__VA_ARGS__), (status))
 
 // Returns from the calling function if `call` fails.
 #define FERRY_TRY(call)                                                                            \

@@ -18,9 +18,9 @@ GLenum ferry_gl_take_error(const ferry_gl *gl) {
 ferry_status ferry_gl_check(const ferry_gl *gl, const char *what) {
     const GLenum error = ferry_gl_take_error(gl);
     if (error == GL_OUT_OF_MEMORY)
-        return FERRY_FAIL(FERRY_ERROR_MEMORY, "GL ran out of memory in %s", what);
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "GL ran out of memory in %s", what);
     if (error != GL_NO_ERROR)
-        return FERRY_FAIL(FERRY_ERROR_GL, "%s failed with GL error 0x%04x", what, error);
+        return FERRY_RAISE(FERRY_ERROR_GL, "%s failed with GL error 0x%04x", what, error);
     return FERRY_OK;
 }
 
@@ -28,7 +28,7 @@ ferry_status ferry_gl_check(const ferry_gl *gl, const char *what) {
 static ferry_status check_result(const ferry_gl *gl, const char *what, bool succeeded) {
     FERRY_TRY(ferry_gl_check(gl, what));
     if (!succeeded)
-        return FERRY_FAIL(FERRY_ERROR_GL, "%s failed; is Ferry's GL context current?", what);
+        return FERRY_RAISE(FERRY_ERROR_GL, "%s failed; is Ferry's GL context current?", what);
     return FERRY_OK;
 }
 
@@ -69,11 +69,11 @@ ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address) {
 
     const char *version = gl->GetString ? string(gl, GL_VERSION) : "";
     if (version[0] == '\0')
-        return FERRY_FAIL(FERRY_ERROR_GL,
-                          "no GL context is current on this thread; make one current first");
+        return FERRY_RAISE(FERRY_ERROR_GL,
+                           "no GL context is current on this thread; make one current first");
     if (!complete || version_number(version) < 33)
-        return FERRY_FAIL(FERRY_ERROR_GL, "Ferry needs desktop OpenGL 3.3, and this context is %s",
-                          version);
+        return FERRY_RAISE(FERRY_ERROR_GL, "Ferry needs desktop OpenGL 3.3, and this context is %s",
+                           version);
 
     if (version_number(version) >= 44 || ferry_gl_has_extension(gl, "GL_ARB_buffer_storage"))
         gl->BufferStorage = (PFNGLBUFFERSTORAGEPROC)get_proc_address("glBufferStorage");
@@ -109,10 +109,10 @@ ferry_status ferry_gl_check_context(const ferry_gl *gl, const char *call) {
         read_token(gl, token);
     if (memcmp(token, gl->token, sizeof token) == 0)
         return FERRY_OK;
-    return FERRY_FAIL(FERRY_ERROR_STATE,
-                      "%s: %s GL context is current on this thread; first make current the one "
-                      "that ferry_open was called in",
-                      call, gl->GetString(GL_VERSION) ? "another" : "no");
+    return FERRY_RAISE(FERRY_ERROR_STATE,
+                       "%s: %s GL context is current on this thread; first make current the one "
+                       "that ferry_open was called in",
+                       call, gl->GetString(GL_VERSION) ? "another" : "no");
 }
 
 static void keep_objects(GLsizei count, const GLuint *names) {

@@ -79,29 +79,37 @@ static void restore(const ferry_gl *gl, const saved_state *saved) {
     gl->BindBuffer(saved->way->target, (GLuint)saved->buffer);
 }
 
+size_t ferry_channel_bytes(const ferry_channel_desc *desc) {
+    if (!desc || desc->format == FERRY_FORMAT_BUFFER)
+        return desc ? desc->bytes : 0;
+    if ((size_t)desc->format >= FERRY_COUNT(formats) || desc->width < 0 || desc->height < 0)
+        return 0;
+    return (size_t)desc->width * (size_t)desc->height * formats[desc->format].bytes *
+           (size_t)(desc->layers > 0 ? desc->layers : 1);
+}
+
 ferry_status ferry_image_measure(const ferry_gl *gl, const ferry_channel_desc *image,
                                  size_t *bytes) {
     if ((size_t)image->format >= FERRY_COUNT(formats))
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "%d is not a ferry_format", (int)image->format);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "%d is not a ferry_format", (int)image->format);
     if (image->width < 1 || image->height < 1)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "an image is at least 1 x 1, not %d x %d",
-                          image->width, image->height);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "an image is at least 1 x 1, not %d x %d",
+                           image->width, image->height);
     if (image->layers < 0 || image->bytes != 0)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT,
-                          "an image channel takes 0 or more layers, and no byte count");
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                           "an image channel takes 0 or more layers, and no byte count");
     const GLint max_side = ferry_gl_integer(gl, GL_MAX_TEXTURE_SIZE);
     const GLint max_layers = ferry_gl_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS);
     if (image->width > max_side || image->height > max_side)
-        return FERRY_FAIL(
+        return FERRY_RAISE(
             FERRY_ERROR_REFUSED,
             "an image of %d x %d is past this GL's limit of %d a side; use a smaller one",
             image->width, image->height, max_side);
     if (image->layers > max_layers)
-        return FERRY_FAIL(FERRY_ERROR_REFUSED,
-                          "%d layers are past this GL's limit of %d; use fewer", image->layers,
-                          max_layers);
-    *bytes = (size_t)image->width * (size_t)image->height * formats[image->format].bytes *
-             (size_t)(image->layers > 0 ? image->layers : 1);
+        return FERRY_RAISE(FERRY_ERROR_REFUSED,
+                           "%d layers are past this GL's limit of %d; use fewer", image->layers,
+                           max_layers);
+    *bytes = ferry_channel_bytes(image);
     return FERRY_OK;
 }
 

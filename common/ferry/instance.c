@@ -139,9 +139,9 @@ ferry_status ferry_build_ring(ferry *self, ferry_shape shape, ferry_ring *ring) 
             transport = first_allowed(self, chain_of(route));
         }
         if (!transport || status == FERRY_ERROR_DEVICE_LOST)
-            return FERRY_FAIL(status, "the %s route cannot carry frames of %zu bytes %s %s: %s",
-                              name, shape.bytes, shape.backward ? "from" : "to", self->info.display,
-                              ferry_last_error());
+            return FERRY_RAISE(status, "the %s route cannot carry frames of %zu bytes %s %s: %s",
+                               name, shape.bytes, shape.backward ? "from" : "to",
+                               self->info.display, ferry_last_error());
         status = ferry_ring_create(ring, transport, &self->ends, shape);
     }
     record_fall_back(self, route, first_failure);
@@ -153,7 +153,7 @@ ferry_status ferry_prove_route(ferry *self) {
     const ferry_transport *best = chain_of(self->plan.choice.route);
     const ferry_transport *transport = first_allowed(self, best);
     if (!transport)
-        return FERRY_FAIL(
+        return FERRY_RAISE(
             FERRY_ERROR_REFUSED,
             "the staging \"%s\" needs GL 4.4 or GL_ARB_buffer_storage; leave it on auto",
             ferry_staging_name(self->request.staging));

@@ -73,7 +73,7 @@ static ferry_status open_instance(ferry *self, const ferry_desc *desc) {
     const ferry_request_text asked = {desc->route, desc->device, desc->staging};
     ferry_message error;
     if (!ferry_request_parse(&self->request, asked, ferry_request_variables(), &error))
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "%s", error.text);
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "%s", error.text);
     if (self->request.draws)
         FERRY_TRY(ferry_gl_load(&self->ends.gl, desc->get_proc_address));
     FERRY_TRY(ferry_enter(self));
@@ -96,10 +96,10 @@ ferry_status ferry_open(const ferry_desc *desc, ferry **opened) {
     if (opened)
         *opened = NULL;
     if (!desc || !opened)
-        return FERRY_FAIL(FERRY_ERROR_ARGUMENT, "ferry_open was given NULL");
+        return FERRY_RAISE(FERRY_ERROR_ARGUMENT, "ferry_open was given NULL");
     ferry *self = calloc(1, sizeof *self);
     if (!self)
-        return FERRY_FAIL(FERRY_ERROR_MEMORY, "out of memory while opening Ferry");
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "out of memory while opening Ferry");
     const ferry_status status = open_instance(self, desc);
     if (status == FERRY_OK)
         *opened = self;

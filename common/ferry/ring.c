@@ -81,10 +81,10 @@ static ferry_status compare(checker *self, const ferry_slot *slot, uint32_t salt
         const size_t bytes = expect_piece(self, slot, offset, salt);
         FERRY_TRY(read_piece(self, slot, offset, bytes));
         if (memcmp(self->expected, self->arrived, bytes) != 0)
-            return FERRY_FAIL(FERRY_ERROR_GL,
-                              "a test pattern of %zu bytes did not arrive intact, though no call "
-                              "reported an error",
-                              slot->bytes);
+            return FERRY_RAISE(FERRY_ERROR_GL,
+                               "a test pattern of %zu bytes did not arrive intact, though no call "
+                               "reported an error",
+                               slot->bytes);
     }
     return FERRY_OK;
 }
@@ -115,7 +115,7 @@ static ferry_status check_slots(checker *self, ferry_ring *ring) {
 static ferry_status self_check(ferry_ring *ring) {
     checker *self = calloc(1, sizeof *self);
     if (!self)
-        return FERRY_FAIL(FERRY_ERROR_MEMORY, "out of memory for the self-check");
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "out of memory for the self-check");
     self->gl = &ring->slots->ends->gl;
     const ferry_status status = check_slots(self, ring);
     self->gl->DeleteBuffers(1, &self->scratch);
@@ -132,7 +132,7 @@ static ferry_status create_slots(ferry_ring *ring, const ferry_ends *ends, ferry
         if (transport->state_bytes > 0) {
             state = calloc(1, transport->state_bytes);
             if (!state)
-                return FERRY_FAIL(FERRY_ERROR_MEMORY, "out of memory for a channel's slot");
+                return FERRY_RAISE(FERRY_ERROR_MEMORY, "out of memory for a channel's slot");
         }
         ferry_slot *slot = &ring->slots[ring->depth++];
         *slot = (ferry_slot){

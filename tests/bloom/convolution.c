@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "bloom.h"
-#include "demo/verify.h"
+#include "demo/solver.h"
 #include "lens.h"
 #include "support/random.h"
 #include "support/simulation.h"

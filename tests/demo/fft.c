@@ -3,7 +3,7 @@
 #include <math.h>
 #include <omp.h>
 
-#include "demo/compute/fft.h"
+#include "compute/fft.h"
 #include "support/test.h"
 
 enum {

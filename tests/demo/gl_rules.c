@@ -1,5 +1,5 @@
 // The demos against GL's rules, by both kinds of pass, and the debug context that tests run in.
-#include "demo/display/gl.h"
+#include "display/gl.h"
 #include "support/program.h"
 
 #define BRIEFLY "--window 33x17 --frames 2 --report r.json"

@@ -1,24 +1,24 @@
 // The shell's arithmetic: medians and errors.
 #include <math.h>
 
-#include "demo/compute/samples.h"
-#include "demo/verify.h"
+#include "base/samples.h"
+#include "demo/solver.h"
 #include "support/test.h"
 
 TEST(the_median_ignores_an_outlier) {
-    demo_samples samples = {0};
-    assert_true(isnan(demo_samples_median(&samples)));
+    ferry_samples samples = {0};
+    assert_true(isnan(ferry_samples_median(&samples)));
     static const double values[] = {900, 2, 1, 3};
     for (size_t i = 0; i < COUNT(values); i++)
-        demo_samples_add(&samples, values[i]);
-    assert_between(demo_samples_median(&samples), 2.5, 2.5);
+        ferry_samples_add(&samples, values[i]);
+    assert_between(ferry_samples_median(&samples), 2.5, 2.5);
 }
 
 TEST(the_median_of_a_long_run_covers_all_of_it) {
-    demo_samples samples = {0};
+    ferry_samples samples = {0};
     for (int i = 0; i < 1000000; i++)
-        demo_samples_add(&samples, i);
-    assert_between(demo_samples_median(&samples), 499000, 501000);
+        ferry_samples_add(&samples, i);
+    assert_between(ferry_samples_median(&samples), 499000, 501000);
 }
 
 TEST(the_error_is_relative_and_never_hides_a_nan) {

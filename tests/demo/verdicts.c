@@ -1,7 +1,7 @@
 // The check at the end of a run: on the CPU, and with the argument "gpu", on a GPU.
 #include <math.h>
 
-#include "demo/compute/processor.h"
+#include "compute/processor.h"
 #include "demo/verdict.h"
 #include "support/gpu.h"
 #include "support/program.h"

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/pattern.h"
 #include "double/inside.h"
-#include "ferry/pattern.h"
 
 enum {
     TOTAL_BYTES = 1 << 30
@@ -209,7 +209,7 @@ static void fill_pattern(void *data, size_t bytes, uint32_t salt) {
     ferry_pattern_fill(data, bytes, 0, salt);
 }
 
-int ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream) {
+int ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, cudaStream_t stream) {
     return (int)double_launch(fill_pattern, data, bytes, salt, stream);
 }
 

@@ -2,7 +2,7 @@
 #include <kiss_fftnd.h>
 #include <math.h>
 
-#include "demo/verify.h"
+#include "demo/solver.h"
 #include "settings.h"
 #include "support/simulation.h"
 #include "support/test.h"

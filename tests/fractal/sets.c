@@ -79,7 +79,7 @@ TEST(so_does_a_view_that_is_under_1e_minus_12_wide) {
 // Counting by its black pixels misses only the filaments, which have no area to speak of.
 TEST(the_mandelbrot_sets_area_is_about_1_5066) {
     fractal_settings settings = view_of(FRACTAL_MANDELBROT, -0.6, 0, 0.2);
-    settings.picture = (demo_extent){400, 400};
+    settings.picture = (ferry_extent){400, 400};
     simulation run = open_view(&settings);
     int black = 0;
     for (int at = 0; at < 400 * 400; at++)
@@ -88,7 +88,7 @@ TEST(the_mandelbrot_sets_area_is_about_1_5066) {
     simulation_close(&run);
 }
 
-static long double complex under(const fractal_view *view, demo_point at) {
+static long double complex under(const fractal_view *view, ferry_point at) {
     return view->middle + fractal_view_side(view) *
                               ((long double)at.x + (long double)at.y * (long double complex)I);
 }
@@ -96,7 +96,7 @@ static long double complex under(const fractal_view *view, demo_point at) {
 TEST(the_point_under_the_cursor_stays_there_through_a_zoom_and_a_drag) {
     const fractal_settings settings = view_of(FRACTAL_MANDELBROT, -0.6, 0, 0);
     fractal_view view = fractal_view_from(&settings, 1);
-    const demo_point at = {0.31F, -0.12F}, moved = {-0.2F, 0.05F};
+    const ferry_point at = {0.31F, -0.12F}, moved = {-0.2F, 0.05F};
     const long double complex point = under(&view, at);
     for (int notch = 0; notch < 90; notch++)
         fractal_view_touch(&view, (demo_touch){at, .scroll = 1});

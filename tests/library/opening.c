@@ -89,7 +89,8 @@ TEST(each_way_of_having_no_gpu_has_its_own_reason) {
         ferry_reason reason;
     } cases[] = {
         {{.start_error = cudaErrorInsufficientDriver}, FERRY_REASON_NO_DRIVER},
-        {{.start_error = cudaErrorInsufficientDriver, .driver_version = 11040}, FERRY_REASON_OLD_DRIVER},
+        {{.start_error = cudaErrorInsufficientDriver, .driver_version = 11040},
+         FERRY_REASON_OLD_DRIVER},
         {{.start_error = cudaErrorStubLibrary}, FERRY_REASON_STUB_DRIVER},
         {{.start_error = cudaErrorSystemDriverMismatch}, FERRY_REASON_CUDA_BROKEN},
         {{.gpus = {{"Old", .capability = 60}}}, FERRY_REASON_GPU_NO_CODE},

@@ -235,7 +235,8 @@ TEST(a_request_is_honoured_or_refused_and_never_replaced) {
     int honoured = 0;
     for (int trial = 0; trial < 5000; trial++) {
         invent_machine();
-        const ferry_route route = random_below(6) ? random_below(FERRY_ROUTE_COUNT) : FERRY_ROUTE_AUTO;
+        const ferry_route route =
+            random_below(6) ? random_below(FERRY_ROUTE_COUNT) : FERRY_ROUTE_AUTO;
         const char *device = devices[random_below(5)];
         const bool accept_cpu = random_below(2);
         make_plan(ferry_route_get(route)->name, device, accept_cpu);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "demo/say.h"
-#include "ferry/pattern.h"
+#include "base/pattern.h"
+#include "base/say.h"
 #include "support/context.h"
 #include "support/random.h"
 
@@ -205,7 +205,7 @@ static void run_and_compare_usage(stress *self, long frames) {
     enum {
         PARTS = 8
     };
-    const double started = demo_now();
+    const double started = ferry_now();
     usage after[PARTS];
     for (int part = 0; part < PARTS; part++) {
         run_until(self, frames * (part + 1) / PARTS);
@@ -214,7 +214,7 @@ static void run_and_compare_usage(stress *self, long frames) {
     const ferry_info *info = ferry_get_info(self->link);
     print_message("%s %s: %ld frames, %ld views checked, %ld resizes, %.0f s\n  host/device MiB:",
                   info->route, info->staging ? info->staging : "", self->frames, self->checked,
-                  self->resizes, demo_now() - started);
+                  self->resizes, ferry_now() - started);
     for (int part = 0; part < PARTS; part++)
         print_message(" %.0f/%.0f", after[part].host_bytes / MIB, after[part].device_bytes / MIB);
     print_message("\n");

@@ -1,5 +1,5 @@
 // Gravity against sums in double precision, and against theory. With "gpu", on both kernels.
-#include "demo/verify.h"
+#include "demo/solver.h"
 #include "energy.h"
 #include "scenes.h"
 #include "solver.h"
@@ -132,20 +132,20 @@ TEST(a_plummer_sphere_starts_in_equilibrium) {
     simulation_close(&run);
 }
 
-TEST(it_keeps_its_energy_and_the_gauge_says_how_well) {
+TEST(it_keeps_its_energy_and_the_metric_says_how_well) {
     const int count = simulation_is_on_gpu() ? 8192 : 384;
     simulation run = open_scene(NBODY_PLUMMER, count, 0.05);
-    double gauge = 1;
-    assert_true(run.solver->measure(run.instance, &gauge, simulation_stream()));
-    assert_between(gauge, 0, 0);
+    double metric = 1;
+    assert_true(run.solver->measure(run.instance, &metric, simulation_stream()));
+    assert_between(metric, 0, 0);
     const energy start = energy_of(run.state, count, 0.05);
     simulation_run(&run, 1.0 / 60, 500);
     const energy end = energy_of(run.state, count, 0.05);
     const double drift = 1 - (end.kinetic + end.potential) / (start.kinetic + start.potential);
     print_message("%d bodies drift by %.1e\n", count, drift);
     assert_between(drift, -1e-3, 1e-3);
-    assert_true(run.solver->measure(run.instance, &gauge, simulation_stream()));
-    assert_between(gauge - drift, -5e-7, 5e-7);
+    assert_true(run.solver->measure(run.instance, &metric, simulation_stream()));
+    assert_between(metric - drift, -5e-7, 5e-7);
     simulation_close(&run);
 }
 
@@ -189,7 +189,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(forces_match_a_double_sum_at_awkward_sizes),
         cmocka_unit_test(the_figure_eight_closes_to_second_order),
         cmocka_unit_test(a_plummer_sphere_starts_in_equilibrium),
-        cmocka_unit_test(it_keeps_its_energy_and_the_gauge_says_how_well),
+        cmocka_unit_test(it_keeps_its_energy_and_the_metric_says_how_well),
         cmocka_unit_test(
             the_checks_estimate_of_the_energy_is_exact_for_few_bodies_and_close_for_many),
         cmocka_unit_test(the_plain_kernel_repeats_to_the_bit),

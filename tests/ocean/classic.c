@@ -2,7 +2,7 @@
 #include <complex.h>
 
 #include "classic/classic.h"
-#include "demo/verify.h"
+#include "demo/solver.h"
 #include "support/test.h"
 
 enum {

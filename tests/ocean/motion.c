@@ -1,7 +1,7 @@
 // How the sea moves: against a direct sum of its waves, and against theory.
 #include <complex.h>
 
-#include "demo/verify.h"
+#include "demo/solver.h"
 #include "probe.h"
 
 enum {

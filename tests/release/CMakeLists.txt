@@ -1,6 +1,4 @@
 # Ferry as a stranger meets it: installed, packaged, embedded and documented.
-ferry_test_program(release/promises ferry)
-ferry_test(release_promises SET FERRY_SOURCE=${PROJECT_SOURCE_DIR})
 
 # An outside program cannot load a library that was built for the sanitizers.
 if(FERRY_SANITIZE OR NOT FERRY_INSTALL)

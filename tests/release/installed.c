@@ -33,7 +33,7 @@ TEST(the_library_exports_what_its_header_declares_and_needs_no_cuda_or_gl) {
            "grep -oE 'ferry_[a-z_]+\\(' | tr -d '(' | sort > declared;"
            "nm -D --defined-only 'my tree'/lib*/libferry.so | cut -d' ' -f3 | sort | diff - "
            "declared >&2");
-    assert_contains(read_file("declared", NULL), "ferry_open_sized\n");
+    assert_contains(read_file("declared", NULL), "ferry_open\n");
     run_expecting(1, "readelf -d 'my tree'/lib*/libferry.so | grep -E 'NEEDED.*(cuda|GL)'");
 }
 

@@ -3,25 +3,38 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "demo/display/headless.h"
-#include "ferry/pattern.h"
+#include "base/pattern.h"
+#include "display/headless.h"
 #include "support/gpu.h"
 
 #if FERRY_WITH_CUDA
-#include "ferry/cuda_status.h"
+#include "base/cuda_error.h"
+#include "ferry/error.h"
+
+// A test's own CUDA call fails as one of Ferry's would.
 #define ON_DEVICE(condition, call)                                                                 \
-    if (condition)                                                                                 \
-    FERRY_TRY(ferry_cuda_check((cudaError_t)(call), #call))
+    do {                                                                                           \
+        const int error = (condition) ? (int)(call) : 0;                                           \
+        if (error)                                                                                 \
+            return status_of(error);                                                               \
+    } while (0)
+
+static ferry_status status_of(int error) {
+    (void)cudaGetLastError();
+    ferry_error_set("the test's own CUDA call gave error %d", error);
+    if (ferry_cuda_error_is_fatal(error))
+        return FERRY_ERROR_DEVICE_LOST;
+    return error == cudaErrorMemoryAllocation ? FERRY_ERROR_MEMORY : FERRY_ERROR_CUDA;
+}
 #else
 #define ON_DEVICE(condition, call) assert_false(condition)
 #endif
 
-static demo_headless headless;
-static ferry_gl_loader load = demo_headless_get_proc_address;
+static struct ferry_headless headless;
+static ferry_gl_loader load = ferry_headless_get_proc_address;
 
 void context_open(int cuda_device) {
-    if (demo_headless_open(&headless, cuda_device) && demo_gl_load() &&
-        headless.on_cuda_device == (cuda_device >= 0))
+    if (ferry_headless_open(&headless, cuda_device) && display_gl_load())
         return;
     context_close();
     egl_device_or_skip(cuda_device);
@@ -30,7 +43,7 @@ void context_open(int cuda_device) {
 }
 
 void context_close(void) {
-    demo_headless_close(&headless);
+    ferry_headless_close(&headless);
 }
 
 int context_set_up(void **state) {

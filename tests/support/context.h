@@ -6,7 +6,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-#include "demo/display/gl.h"
+#include "display/gl.h"
 #include "support/test.h"
 
 #define assert_ok(call)                                                                            \

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/spell.h"
 #include "doctor/diagnosis/entries.h"
 #include "doctor/findings/findings.h"
 #include "doctor/machine/variables.h"
-#include "doctor/text/spell.h"
 
 static bool is_stranded(const doctor_machine *machine, const doctor_view *view) {
     for (int ordinal = 0; ordinal < view->count; ordinal++) {
@@ -31,7 +31,7 @@ static void locate_programs(doctor_diagnosis *diagnosis) {
             continue;
         char command[sizeof finding->fix];
         FERRY_SET(command, "%s", finding->fix);
-        FERRY_SET(finding->fix, "%s%s", doctor_shell_word(folder).text, command);
+        FERRY_SET(finding->fix, "%s%s", ferry_shell_word(folder).text, command);
     }
 }
 

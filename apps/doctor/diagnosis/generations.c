@@ -1,6 +1,6 @@
 #include "doctor/diagnosis/generations.h"
 
-#include "ferry/text.h"
+#include "base/text.h"
 
 static const doctor_generation generations[] = {
     {"Tesla", 0, 1000, 6050, 340},

@@ -12,9 +12,9 @@ enum {
 static int driver_init(const doctor_machine *machine) {
     const doctor_driver *driver = &machine->driver;
     if (!driver->present)
-        return DOCTOR_INIT_NO_DRIVER;
+        return FERRY_INIT_NO_DRIVER;
     if (driver->stub == DOCTOR_YES)
-        return DOCTOR_INIT_STUB;
+        return FERRY_INIT_STUB;
     if (driver->init != DOCTOR_UNKNOWN || doctor_probe_failed(machine, DOCTOR_PROBE_CUDA))
         return driver->init;
     if (doctor_versions_differ(driver))

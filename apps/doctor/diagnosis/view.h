@@ -2,7 +2,7 @@
 #pragma once
 
 #include "doctor/machine/machine.h"
-#include "ferry/machine/visibility.h"
+#include "plan/visibility.h"
 
 enum {
     DOCTOR_MAX_DEVICES = FERRY_MAX_GPUS * DOCTOR_MAX_INSTANCES

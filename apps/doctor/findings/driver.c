@@ -141,7 +141,7 @@ static void check_start(doctor_diagnosis *diagnosis) {
     const doctor_driver *driver = &diagnosis->machine->driver;
     if (!driver->present) {
         find_no_library(diagnosis);
-    } else if (init == DOCTOR_INIT_STUB) {
+    } else if (init == FERRY_INIT_STUB) {
         find_stub(diagnosis);
     } else if (init == DOCTOR_INIT_NOT_READY) {
         doctor_advise(doctor_find(diagnosis, "driver-not-ready", doctor_blocking(diagnosis),
@@ -159,7 +159,7 @@ static void check_start(doctor_diagnosis *diagnosis) {
 
 static void check_age(doctor_diagnosis *diagnosis) {
     const doctor_machine *machine = diagnosis->machine;
-    if (!doctor_driver_is_too_old(machine) || diagnosis->view.driver_init == DOCTOR_INIT_STUB)
+    if (!doctor_driver_is_too_old(machine) || diagnosis->view.driver_init == FERRY_INIT_STUB)
         return;
     const ferry_dotted offered = ferry_format_cuda(machine->driver.cuda);
     doctor_finding *finding = doctor_find(
@@ -237,8 +237,8 @@ void doctor_check_unexplained_failure(doctor_diagnosis *diagnosis) {
             return;
     const int init = diagnosis->view.cuda_init;
     const bool has_name = init <= 0 || init == FERRY_INIT_NO_DEVICE ||
-                          init == FERRY_INIT_INVALID_DEVICE || init == DOCTOR_INIT_STUB ||
-                          init == DOCTOR_INIT_NO_DRIVER ||
+                          init == FERRY_INIT_INVALID_DEVICE || init == FERRY_INIT_STUB ||
+                          init == FERRY_INIT_NO_DRIVER ||
                           (init >= DOCTOR_INIT_NOT_READY && init <= DOCTOR_INIT_BAD_COMPAT);
     if (!diagnosis->stranded && has_name)
         return;

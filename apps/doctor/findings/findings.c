@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/spell.h"
 #include "doctor/machine/redact.h"
-#include "doctor/text/spell.h"
-#include "ferry/cause.h"
+#include "plan/words.h"
 
 doctor_finding *doctor_find(doctor_diagnosis *diagnosis, const char *id, doctor_severity severity,
                             const char *format, ...) {
@@ -134,7 +134,7 @@ void doctor_offer_dropping_folder(doctor_finding *finding, const char *library) 
         "tr ':;' '\\n\\n' | "
         "while IFS= read -r d; do [ \"${d:=.}\"/%s -ef %s ] || printf '%%s\\n' \"$d\"; done | "
         "paste -sd: -)",
-        doctor_shell_word(doctor_file_name(library)).text, doctor_shell_word(library).text);
+        ferry_shell_word(doctor_file_name(library)).text, ferry_shell_word(library).text);
 }
 
 void doctor_warn_of_glibc(doctor_finding *finding, int toolkit) {

@@ -4,7 +4,7 @@
 
 #include "doctor/diagnosis/generations.h"
 #include "doctor/findings/findings.h"
-#include "ferry/cause.h"
+#include "plan/words.h"
 
 enum {
     NEARLY_FULL_MIB = 512, // about what a context needs

@@ -4,9 +4,9 @@
 #include <ferry.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "doctor/machine/redact.h"
 #include "doctor/machine/schema.h"
-#include "doctor/text/json.h"
 
 // ---- The format ---------------------------------------------------------------------------------
 
@@ -174,10 +174,10 @@ static const schema_field machine_fields[] = {
 void doctor_file_write(const doctor_machine *machine, FILE *file) {
     static doctor_machine redacted;
     doctor_redact(machine, &redacted);
-    cJSON *json = doctor_json_begin();
-    doctor_json_add(json, "ferry_machine", cJSON_CreateNumber(DOCTOR_FILE_VERSION));
+    cJSON *json = ferry_json_begin();
+    ferry_json_add(json, "ferry_machine", cJSON_CreateNumber(DOCTOR_FILE_VERSION));
     schema_write(machine_fields, &redacted, json);
-    doctor_json_finish(json, file);
+    ferry_json_finish(json, file);
 }
 
 // ---- Reading ------------------------------------------------------------------------------------

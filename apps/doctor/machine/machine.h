@@ -2,7 +2,7 @@
 // The diagnosis sees nothing else, so a file gets the same one as the machine that it came from.
 #pragma once
 
-#include "ferry/machine/machine.h"
+#include "plan/machine.h"
 
 // A number or a count that is not known is DOCTOR_UNKNOWN, and such a text is empty. A flag is an
 // int: DOCTOR_YES, DOCTOR_NO or DOCTOR_UNKNOWN.
@@ -20,8 +20,6 @@ enum {
 
 // What cuInit returns, besides the codes of the visibility rules.
 enum {
-    DOCTOR_INIT_STUB = 34,
-    DOCTOR_INIT_NO_DRIVER = 35, // the runtime's code, since there is no cuInit to call
     DOCTOR_INIT_NOT_READY = 802,
     DOCTOR_INIT_MISMATCH = 803,
     DOCTOR_INIT_BAD_COMPAT = 804,

@@ -1,10 +1,10 @@
+#include "base/json.h"
 #include "doctor/machine/schema.h"
-#include "doctor/text/json.h"
 
 static cJSON *write_variables(const doctor_variables *variables) {
     cJSON *json = cJSON_CreateObject();
     for (int i = 0; i < variables->count; i++)
-        doctor_json_add(json, variables->at[i].name, doctor_json_text(variables->at[i].value));
+        ferry_json_add(json, variables->at[i].name, ferry_json_text(variables->at[i].value));
     return json;
 }
 
@@ -28,7 +28,7 @@ static cJSON *write_value(const schema_field *field, const void *value) {
     case SCHEMA_WORD:
     case SCHEMA_UUID:
     case SCHEMA_PCI:
-        return doctor_json_text_within(value, field->size);
+        return ferry_json_text_within(value, field->size);
     case SCHEMA_NUMBER:
         return cJSON_CreateNumber(number);
     case SCHEMA_FLAG:
@@ -65,12 +65,12 @@ void schema_write(const schema_field *fields, const void *object, cJSON *json) {
         if (!known && field->need == SCHEMA_OPTIONAL)
             continue;
         if (field->capacity > 0)
-            doctor_json_add(json, field->key, write_array(field, object));
+            ferry_json_add(json, field->key, write_array(field, object));
         else if (known)
-            doctor_json_add(json, field->key,
-                            write_value(field, (const char *)object + field->offset));
+            ferry_json_add(json, field->key,
+                           write_value(field, (const char *)object + field->offset));
         else
-            doctor_json_add(json, field->key, cJSON_CreateNull());
+            ferry_json_add(json, field->key, cJSON_CreateNull());
     }
 }
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "demo/say.h"
+#include "base/say.h"
 #include "doctor/os/os.h"
 
 enum {
@@ -57,7 +57,7 @@ static bool has_ended(os_task *task, pid_t child) {
 
 // Sets each child that ends in time to 0.
 static void await_children(os_task *tasks, pid_t *children, int count, double seconds) {
-    const double deadline = demo_now() + seconds;
+    const double deadline = ferry_now() + seconds;
     for (;; usleep(POLL_MICROSECONDS)) {
         bool running = false;
         for (int i = 0; i < count; i++) {
@@ -65,7 +65,7 @@ static void await_children(os_task *tasks, pid_t *children, int count, double se
                 children[i] = 0;
             running |= children[i] > 0;
         }
-        if (!running || demo_now() > deadline)
+        if (!running || ferry_now() > deadline)
             return;
     }
 }

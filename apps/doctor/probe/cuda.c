@@ -128,7 +128,7 @@ void doctor_ask_cuda(doctor_cuda_answer *answer) {
     answer->init = list_devices(&cuda, answer);
     // The stubs of older toolkits answer -1.
     if (answer->init < 0)
-        answer->init = DOCTOR_INIT_STUB;
+        answer->init = FERRY_INIT_STUB;
     if (answer->init != 0)
         answer->count = 0;
     answer->complete = true;

@@ -10,7 +10,7 @@
 #if FERRY_WITH_CUDA
 #include <cuda_runtime_api.h>
 
-#include "ferry/pattern.h"
+#include "base/pattern.h"
 #endif
 
 // In shared memory.

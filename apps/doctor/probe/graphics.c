@@ -4,7 +4,7 @@
 #include <EGL/eglext.h>
 #include <string.h>
 
-#include "demo/display/window.h"
+#include "display/window.h"
 #include "doctor/probe/probes.h"
 #include "ferry/gl.h"
 
@@ -49,9 +49,9 @@ void doctor_ask_egl(doctor_egl_answer *answer) {
 
 void doctor_ask_display(doctor_display_answer *answer) {
     const char *why = NULL;
-    demo_window *window = demo_window_open("ferry-doctor", (demo_extent){64, 64}, &why);
+    ferry_window *window = ferry_window_open("ferry-doctor", (ferry_extent){64, 64}, &why);
     ferry_gl gl;
-    if (!window || ferry_gl_load(&gl, demo_window_get_proc_address) != FERRY_OK) {
+    if (!window || ferry_gl_load(&gl, ferry_window_get_proc_address) != FERRY_OK) {
         FERRY_SET(answer->error, "%s", window ? ferry_last_error() : why);
         return;
     }
@@ -65,5 +65,5 @@ void doctor_ask_display(doctor_display_answer *answer) {
         FERRY_SET(answer->gl.uuid, "%s", seen.display.uuid);
         answer->gl.interop = doctor_ask_cuda_about_gl(&answer->gpu);
     }
-    demo_window_close(window);
+    ferry_window_close(window);
 }

@@ -125,7 +125,7 @@ static void merge_driver(const doctor_answers *answers, doctor_machine *machine)
     driver->library = all->library;
     driver->cuda = all->version > 0 ? all->version : DOCTOR_UNKNOWN;
     driver->init = all->complete ? all->init : DOCTOR_UNKNOWN;
-    driver->stub = driver->init == DOCTOR_INIT_STUB;
+    driver->stub = driver->init == FERRY_INIT_STUB;
     FERRY_SET(machine->driver_error, "%s", all->load_error);
     machine->nvml = answers->nvml.library;
 

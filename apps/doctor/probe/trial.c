@@ -1,8 +1,8 @@
 // Proves the route with the library itself.
 #include <ferry.h>
 
-#include "demo/display/headless.h"
-#include "demo/display/window.h"
+#include "display/headless.h"
+#include "display/window.h"
 #include "doctor/machine/redact.h"
 #include "doctor/probe/probes.h"
 
@@ -20,19 +20,19 @@ static bool make_context(doctor_trial *trial, ferry_desc *desc) {
     if (trial->in_window) {
         const char *why = NULL;
         FERRY_SET(proof->context, "window");
-        desc->get_proc_address = demo_window_get_proc_address;
-        if (!demo_window_open("ferry-doctor", (demo_extent){64, 64}, &why))
+        desc->get_proc_address = ferry_window_get_proc_address;
+        if (!ferry_window_open("ferry-doctor", (ferry_extent){64, 64}, &why))
             FERRY_SET(proof->error, "no window opened: %s", doctor_redact_message(why));
         return !why;
     }
     // With no display the plan is for another vendor's context, and Mesa's is one. Failing that,
     // the GPU's own context can take the staged route too.
-    demo_headless headless = {0};
-    const bool opened = demo_headless_open(&headless, FERRY_NO_GPU) ||
-                        demo_headless_open(&headless, trial->planned_ordinal);
+    ferry_headless headless = {0};
+    const bool opened = ferry_headless_open(&headless, FERRY_NO_GPU) ||
+                        ferry_headless_open(&headless, trial->planned_ordinal);
     FERRY_SET(proof->context, "%s", opened ? "egl" : "none");
     if (opened)
-        desc->get_proc_address = demo_headless_get_proc_address;
+        desc->get_proc_address = ferry_headless_get_proc_address;
     if (headless.on_cuda_device)
         desc->route = "staged";
     if (!opened && trial->planned_ordinal != FERRY_NO_GPU)

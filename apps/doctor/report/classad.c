@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spell.h"
 #include "doctor/diagnosis/generations.h"
 #include "doctor/report/report.h"
-#include "doctor/text/spell.h"
 
 // In byte order, as they are printed.
 enum {
@@ -49,7 +49,7 @@ static value string(const char *text) {
     value result = {""};
     if (!*text)
         return result;
-    const doctor_spelled printable = doctor_printable(text);
+    const ferry_spelled printable = ferry_printable(text);
     FERRY_SET(result.text, "\"");
     for (const char *next = printable.text; *next; next++)
         FERRY_APPEND(result.text, *next == '"' || *next == '\\' ? "\\%c" : "%c", *next);

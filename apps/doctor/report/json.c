@@ -1,20 +1,20 @@
 // The report for scripts. docs/doctor-output.md lists the keys, and each of them is a promise.
-#include "doctor/text/json.h"
+#include "base/json.h"
 
 #include "doctor/diagnosis/entries.h"
 #include "doctor/report/report.h"
 
 static void add_text(cJSON *object, const char *key, const char *text) {
-    doctor_json_add(object, key, doctor_json_text(text && *text ? text : NULL));
+    ferry_json_add(object, key, ferry_json_text(text && *text ? text : NULL));
 }
 
 static void add_number(cJSON *object, const char *key, int number) {
-    doctor_json_add(object, key, number < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(number));
+    ferry_json_add(object, key, number < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(number));
 }
 
 static void add_flag(cJSON *object, const char *key, int flag) {
-    doctor_json_add(object, key,
-                    flag == DOCTOR_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(flag));
+    ferry_json_add(object, key,
+                   flag == DOCTOR_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(flag));
 }
 
 static cJSON *append_object(cJSON *array) {
@@ -43,8 +43,8 @@ static void add_findings(const doctor_diagnosis *diagnosis, cJSON *report) {
         add_text(object, "id", finding->id);
         add_text(object, "severity", doctor_severity_name(finding->severity));
         add_text(object, "message", finding->message);
-        doctor_json_add(object, "advice", doctor_json_text(finding->advice));
-        doctor_json_add(object, "fix", doctor_json_text(finding->fix));
+        ferry_json_add(object, "advice", ferry_json_text(finding->advice));
+        ferry_json_add(object, "fix", ferry_json_text(finding->fix));
     }
 }
 
@@ -55,7 +55,7 @@ static void add_entries(const doctor_view *view, cJSON *report) {
         char text[FERRY_LONGEST_VISIBLE + 1];
         FERRY_SET(text, "%.*s", entry->length, entry->text);
         cJSON *object = append_object(entries);
-        doctor_json_add(object, "text", doctor_json_text(text));
+        ferry_json_add(object, "text", ferry_json_text(text));
         add_text(object, "verdict", doctor_entry_verdict(entry));
         add_text(object, "uuid",
                  entry->candidate == FERRY_NO_GPU
@@ -94,8 +94,8 @@ static const char *file_of(const doctor_loaded *library) {
 
 static void add_driver(const doctor_machine *machine, cJSON *report) {
     const doctor_driver *driver = &machine->driver;
-    cJSON *object = doctor_json_add(report, "driver",
-                                    driver->present ? cJSON_CreateObject() : cJSON_CreateNull());
+    cJSON *object = ferry_json_add(report, "driver",
+                                   driver->present ? cJSON_CreateObject() : cJSON_CreateNull());
     if (!driver->present)
         return;
     add_text(object, "version", driver->version);
@@ -107,12 +107,12 @@ static void add_driver(const doctor_machine *machine, cJSON *report) {
 void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
     const doctor_machine *machine = diagnosis->machine;
     const doctor_view *view = &diagnosis->view;
-    cJSON *report = doctor_json_begin();
+    cJSON *report = ferry_json_begin();
     add_text(report, "program", "ferry-doctor");
     add_text(report, "version", FERRY_VERSION);
     cJSON *visible = cJSON_AddArrayToObject(report, "visible");
     for (int ordinal = 0; ordinal < view->count; ordinal++)
-        cJSON_AddItemToArray(visible, doctor_json_text(doctor_device_uuid(view->visible[ordinal])));
+        cJSON_AddItemToArray(visible, ferry_json_text(doctor_device_uuid(view->visible[ordinal])));
     add_number(report, "cuda_init", view->cuda_init);
     add_flag(report, "driver_asked", view->asked);
     add_plan(diagnosis, report);
@@ -125,5 +125,5 @@ void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
         add_gpu(diagnosis, &machine->gpus[i], append_object(gpus));
     add_driver(machine, report);
     add_text(report, "display", machine->gl.renderer);
-    doctor_json_finish(report, file);
+    ferry_json_finish(report, file);
 }

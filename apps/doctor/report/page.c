@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "doctor/text/spell.h"
+#include "base/spell.h"
 
 int doctor_page_width(const char *text) {
-    const doctor_spelled printable = doctor_printable(text);
-    return doctor_columns(printable.text, strlen(printable.text));
+    const ferry_spelled printable = ferry_printable(text);
+    return ferry_columns(printable.text, strlen(printable.text));
 }
 
 void doctor_page_put(const doctor_page *page, doctor_ink ink, const char *text, int width) {
@@ -16,7 +16,7 @@ void doctor_page_put(const doctor_page *page, doctor_ink ink, const char *text, 
     const int padding = width - doctor_page_width(text);
     if (inked)
         fprintf(page->file, "\033[%sm", codes[ink]);
-    fprintf(page->file, "%s%s%*s", doctor_printable(text).text, inked ? "\033[0m" : "",
+    fprintf(page->file, "%s%s%*s", ferry_printable(text).text, inked ? "\033[0m" : "",
             padding > 0 ? padding : 0, "");
 }
 
@@ -27,20 +27,20 @@ void doctor_page_paragraph(const doctor_page *page, int indent, const char *form
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    const doctor_spelled printable = doctor_printable(text);
+    const ferry_spelled printable = ferry_printable(text);
     int column = indent;
     for (const char *next = printable.text; *next;) {
         const size_t spaces = strspn(next, " ");
         size_t length = spaces + strcspn(next + spaces, " ");
         if (page->columns > 0 && column > indent &&
-            column + doctor_columns(next, length) >= page->columns) {
+            column + ferry_columns(next, length) >= page->columns) {
             fprintf(page->file, "\n%*s", indent, "");
             column = indent;
             next += spaces;
             length -= spaces;
         }
         fwrite(next, 1, length, page->file);
-        column += doctor_columns(next, length);
+        column += ferry_columns(next, length);
         next += length;
     }
     fputc('\n', page->file);

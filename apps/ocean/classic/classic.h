@@ -24,8 +24,9 @@ static inline demo_verdict classic_check(classic_patch patch, const void *floats
     const demo_verdict finite = demo_check_finite(floats, bytes, stream);
     if (finite != DEMO_SOUND || patch.wind_speed <= 20)
         return finite;
-    demo_say("the result is doubtful: this wind's waves outgrow the classic patch, so they are too "
-             "low; try --wind 20 or less, or another --preset");
+    ferry_say(
+        "the result is doubtful: this wind's waves outgrow the classic patch, so they are too "
+        "low; try --wind 20 or less, or another --preset");
     return DEMO_DOUBTFUL;
 }
 

@@ -1,4 +1,4 @@
-#include "demo/compute/early_launch.cuh"
+#include "compute/early_launch.cuh"
 #include "kernels.h"
 
 constexpr int BLOCK_THREADS = 256;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "classic.h"
-#include "demo/compute/fft.h"
+#include "compute/fft.h"
 
 typedef struct cpu_ocean {
     int size;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "classic.h"
-#include "demo/compute/fft.h"
-#include "demo/compute/graphs.h"
+#include "compute/fft.h"
+#include "compute/graphs.h"
 #include "kernels.h"
 
 typedef struct cuda_ocean {

@@ -1,6 +1,7 @@
 #include "demo/panel/plot.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "demo/panel/ui.h"
@@ -23,12 +24,12 @@ static const struct stage {
 
 void demo_plot_add(demo_plot *plot, demo_timing timing, const char *route) {
     for (int stage = 0; stage < DEMO_STAGES; stage++)
-        demo_samples_add(&plot->next[stage], timing.ms[stage]);
-    if (demo_now() < plot->next_due)
+        ferry_samples_add(&plot->next[stage], timing.ms[stage]);
+    if (ferry_now() < plot->next_due)
         return;
-    plot->next_due = demo_now() + 0.1;
+    plot->next_due = ferry_now() + 0.1;
     for (int stage = 0; stage < DEMO_STAGES; stage++)
-        timing.ms[stage] = demo_samples_median(&plot->next[stage]);
+        timing.ms[stage] = ferry_samples_median(&plot->next[stage]);
     memset(plot->next, 0, sizeof plot->next);
     if (plot->count == DEMO_PLOT_POINTS)
         memmove(plot->points, plot->points + 1, (size_t)--plot->count * sizeof *plot->points);

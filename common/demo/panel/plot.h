@@ -1,7 +1,8 @@
 // The running plot of where each frame's time goes.
 #pragma once
 
-#include "demo/run.h"
+#include "base/samples.h"
+#include "demo/demo.h"
 
 enum {
     DEMO_PLOT_POINTS = 160
@@ -16,7 +17,7 @@ typedef struct demo_plot {
     } points[DEMO_PLOT_POINTS]; // the oldest first
     int count;
 
-    demo_samples next[DEMO_STAGES];
+    ferry_samples next[DEMO_STAGES];
     double next_due;
 } demo_plot;
 

@@ -8,14 +8,14 @@
 
 #include "demo/panel/ui.h"
 
-static bool show_choice(const demo_param *param, const char *choices, double *value, bool dim) {
+static bool show_choice(const ferry_param *param, const char *choices, double *value, bool dim) {
     int chosen = (int)*value;
     const bool changed = ui_choice(param->name, choices, &chosen, dim);
     *value = chosen;
     return changed;
 }
 
-static bool show_power_of_two(const demo_param *param, double *value, bool dim) {
+static bool show_power_of_two(const ferry_param *param, double *value, bool dim) {
     char choices[512] = "";
     for (int64_t power = (int64_t)param->min; power <= (int64_t)param->max; power *= 2)
         snprintf(choices + strlen(choices), sizeof choices - strlen(choices), "|%lld",
@@ -26,14 +26,14 @@ static bool show_power_of_two(const demo_param *param, double *value, bool dim) 
     return changed;
 }
 
-static bool show_slider(const demo_param *param, double *value, bool dim, demo_edit *held) {
+static bool show_slider(const ferry_param *param, double *value, bool dim, demo_edit *held) {
     // A range from 0 needs the digits, and perhaps the scale, to reach its usual value.
     const double usual = param->initial ? fabs(strtod(param->initial, NULL)) : 0;
     const double least = param->min > 0                 ? param->min
                          : param->min == 0 && usual > 0 ? usual
                                                         : param->max;
     const double finest = fmin(least / 10, param->max / 100);
-    const int decimals = param->kind == DEMO_INTEGER ? 0 : (int)fmax(ceil(-log10(finest)), 0);
+    const int decimals = param->kind == PARAM_INTEGER ? 0 : (int)fmax(ceil(-log10(finest)), 0);
     // What --help shows after the flag is a unit, unless it is a single letter.
     char format[64];
     snprintf(format, sizeof format, "%%.%df %s", decimals, param->value[1] ? param->value : "");
@@ -44,7 +44,7 @@ static bool show_slider(const demo_param *param, double *value, bool dim, demo_e
     if (held->param == param)
         *value = held->value;
     const bool moved = ui_slider(param->name, range, value, dim);
-    if (param->effect != DEMO_RESTARTS)
+    if (param->effect != PARAM_RESTARTS)
         return moved;
     if (moved)
         *held = (demo_edit){param, *value};
@@ -54,18 +54,19 @@ static bool show_slider(const demo_param *param, double *value, bool dim, demo_e
     return true;
 }
 
-static bool show(const demo_param *param, double *value, bool dim, demo_edit *held) {
-    if (param->kind == DEMO_POWER_OF_TWO)
+static bool show(const ferry_param *param, double *value, bool dim, demo_edit *held) {
+    if (param->kind == PARAM_POWER_OF_TWO)
         return show_power_of_two(param, value, dim);
-    if (param->kind == DEMO_CHOICE || param->kind == DEMO_SWITCH)
-        return show_choice(param, param->kind == DEMO_CHOICE ? param->value : "off|on", value, dim);
+    if (param->kind == PARAM_CHOICE || param->kind == PARAM_SWITCH)
+        return show_choice(param, param->kind == PARAM_CHOICE ? param->value : "off|on", value,
+                           dim);
     return show_slider(param, value, dim, held);
 }
 
-demo_edit demo_sliders_show(const demo_param *params, const void *fields, demo_edit *held) {
+demo_edit demo_sliders_show(const ferry_param *params, const void *fields, demo_edit *held) {
     demo_edit edit = {0};
-    for (const demo_param *param = params; param->name; param++) {
-        double value = demo_param_get(param, fields);
+    for (const ferry_param *param = params; param->name; param++) {
+        double value = ferry_param_get(param, fields);
         if (isnan(value))
             continue;
         const char *idle = param->idle ? param->idle(fields) : NULL;

@@ -244,6 +244,9 @@ typedef struct ferry_view {
     bool on_device;
 } ferry_view;
 
+// The bytes in one frame of such a channel; 0 if its format or size makes no sense.
+size_t ferry_channel_bytes(const ferry_channel_desc *desc);
+
 // Allocates the ring and sends a test pattern through every slot. A route that fails gives way to
 // the next on the same GPU, unless it was asked for by name.
 // Errors: ARGUMENT, STATE (the wrong GL context or none, or a dry run), REFUSED (past GL's limits),

@@ -33,7 +33,7 @@ static ferry_status export_memory(ferry_slot *slot, int *descriptor) {
     const char *missing = ferry_load_symbols((ferry_symbol[]){DRIVER_FUNCTIONS(SYMBOL){0}},
                                              ferry_cuda.find_in_driver, NULL);
     if (missing)
-        return FERRY_FAIL(FERRY_ERROR_CUDA, "this driver did not give %s", missing);
+        return FERRY_RAISE(FERRY_ERROR_CUDA, "this driver did not give %s", missing);
 
     const CUmemLocation gpu = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = slot->ends->device};
     const CUmemAllocationProp kind = {
@@ -71,8 +71,8 @@ static ferry_status create(ferry_slot *slot) {
     imported_slot *self = slot->state;
     const ferry_gl *gl = &slot->ends->gl;
     if (!ferry_gl_has_extension(gl, "GL_EXT_memory_object_fd"))
-        return FERRY_FAIL(FERRY_ERROR_REFUSED,
-                          "this GL lacks GL_EXT_memory_object_fd; ask for the direct route");
+        return FERRY_RAISE(FERRY_ERROR_REFUSED,
+                           "this GL lacks GL_EXT_memory_object_fd; ask for the direct route");
     FERRY_TRY(ferry_sync_create(slot));
     int descriptor = -1;
     FERRY_TRY(export_memory(slot, &descriptor));

@@ -16,8 +16,8 @@ int __real_access(const char *path, int mode);
 int __wrap_access(const char *path, int mode);
 ferry_proc __real_eglGetProcAddress(const char *name);
 ferry_proc __wrap_eglGetProcAddress(const char *name);
-ferry_status __real_ferry_open_sized(const ferry_desc *desc, size_t size, ferry **opened);
-ferry_status __wrap_ferry_open_sized(const ferry_desc *desc, size_t size, ferry **opened);
+ferry_status __real_ferry_open(const ferry_desc *desc, size_t size, ferry **opened);
+ferry_status __wrap_ferry_open(const ferry_desc *desc, size_t size, ferry **opened);
 int __real_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
 int __wrap_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
 
@@ -123,7 +123,7 @@ int __wrap_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_s
 }
 
 // Leaves the names of the GPUs that the trial could have opened in the file "tried".
-ferry_status __wrap_ferry_open_sized(const ferry_desc *desc, size_t size, ferry **opened) {
+ferry_status __wrap_ferry_open(const ferry_desc *desc, size_t size, ferry **opened) {
     role_misbehave("route");
     int count = 0, major = 0, minor = 0;
     role_dotted(role_text(role_item("driver", NULL), "cuda"), &major, &minor);
@@ -142,6 +142,6 @@ ferry_status __wrap_ferry_open_sized(const ferry_desc *desc, size_t size, ferry 
     if (tried)
         fclose(tried);
     double_reset(&machine);
-    return __real_ferry_open_sized(desc, size, opened);
+    return __real_ferry_open(desc, size, opened);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

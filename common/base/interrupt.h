@@ -1,0 +1,19 @@
+// Ctrl-C and its relatives ask a run to stop, so that it can still finish its files.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Before this call a signal kills the program, since there is nothing to save.
+void ferry_catch_interrupts(void);
+
+// The signal that asked to stop, or 0.
+int ferry_interrupted(void);
+
+// Names the one file to remove if such a signal kills the program, or none with NULL.
+void ferry_remove_if_killed(const char *path);
+
+// These wait for a pipe's reader for as long as it takes. After a signal they wait only while some
+// reader makes progress, and then fail with EINTR.
+int ferry_open_stream(const char *path);
+bool ferry_write(int descriptor, const char *bytes, size_t count);

@@ -1,0 +1,59 @@
+#include "base/spell.h"
+
+#include <locale.h>
+#include <stdbool.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "base/text.h"
+
+// Files and reports are UTF-8, whatever the user's locale.
+__attribute__((constructor)) static void use_utf8(void) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+ferry_spelled ferry_printable(const char *text) {
+    ferry_spelled spelled;
+    ferry_escape(spelled.text, sizeof spelled.text, text, FERRY_KEEP_PRINTABLE);
+    return spelled;
+}
+
+ferry_spelled ferry_valid_utf8(const char *text, size_t size) {
+    ferry_spelled spelled;
+    ferry_escape(spelled.text, size < FERRY_SPELLED_SIZE ? size : FERRY_SPELLED_SIZE, text,
+                 FERRY_KEEP_UTF8);
+    return spelled;
+}
+
+ferry_spelled ferry_shell_word(const char *text) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+.,/:@";
+    const int home = strncmp(text, "~/", 2) == 0 ? 2 : 0;
+    const bool quoted = !*text || text[home + (int)strspn(text + home, plain)] != '\0';
+    ferry_spelled word;
+    FERRY_SET(word.text, "%.*s%s", home, text, quoted ? "'" : "");
+    for (text += home; *text;) {
+        const size_t length = ferry_kept_length(text, FERRY_KEEP_PRINTABLE);
+        if (!length)
+            FERRY_APPEND(word.text, "'\"$(printf '\\%03o')\"'", (unsigned char)*text);
+        else if (*text == '\'')
+            FERRY_APPEND(word.text, "'\\''");
+        else
+            FERRY_APPEND(word.text, "%.*s", (int)length, text);
+        text += length ? length : 1;
+    }
+    FERRY_APPEND(word.text, "%s", quoted ? "'" : "");
+    return word;
+}
+
+int ferry_columns(const char *text, size_t length) {
+    int columns = 0;
+    for (size_t used = 0; used < length;) {
+        wchar_t character = 0;
+        const size_t step = ferry_kept_length(text + used, FERRY_KEEP_UTF8);
+        mbrtowc(&character, text + used, step, &(mbstate_t){0});
+        columns += step > 0 ? wcwidth(character) : 1;
+        used += step > 0 ? step : 1;
+    }
+    return columns;
+}

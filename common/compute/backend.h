@@ -1,0 +1,28 @@
+// The few calls in which the CPU and a GPU differ. Programs use device.h.
+#pragma once
+
+#include <ferry.h>
+
+// A point in a device's queue of work.
+typedef union compute_event {
+    double seconds;
+    struct CUevent_st *cuda;
+} compute_event;
+
+typedef struct compute_backend {
+    void *(*allocate)(size_t bytes);
+    void (*release)(void *memory);
+    bool (*finish)(ferry_stream stream);
+    bool (*clear)(void *memory, size_t bytes, ferry_stream stream);
+    bool (*copy)(void *to, const void *from, size_t bytes, ferry_stream stream);
+
+    // An event starts zeroed, and may be recorded again and again.
+    bool (*record)(compute_event *event, ferry_stream stream);
+    bool (*elapsed_ms)(const compute_event *start, const compute_event *end, double *elapsed);
+    void (*forget)(compute_event *event);
+
+    bool (*select)(int ordinal); // NULL on the CPU
+} compute_backend;
+
+extern const compute_backend compute_backend_cpu;
+extern const compute_backend compute_backend_cuda; // only in a CUDA build

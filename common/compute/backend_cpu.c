@@ -1,0 +1,46 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/say.h"
+#include "compute/backend.h"
+
+static void *allocate(size_t bytes) {
+    const size_t vector_alignment = 64;
+    void *memory = NULL;
+    if (posix_memalign(&memory, vector_alignment, bytes) == 0)
+        return memory;
+    ferry_say("out of memory for %zu bytes; choose a smaller --size", bytes);
+    return NULL;
+}
+
+static bool finish(ferry_stream stream) {
+    (void)stream;
+    return true;
+}
+
+static bool clear(void *memory, size_t bytes, ferry_stream stream) {
+    memset(memory, 0, bytes);
+    return finish(stream);
+}
+
+static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
+    memcpy(to, from, bytes);
+    return finish(stream);
+}
+
+static bool record(compute_event *event, ferry_stream stream) {
+    event->seconds = ferry_now();
+    return finish(stream);
+}
+
+static bool elapsed_ms(const compute_event *start, const compute_event *end, double *elapsed) {
+    *elapsed = 1e3 * (end->seconds - start->seconds);
+    return true;
+}
+
+static void forget(compute_event *event) {
+    event->seconds = 0;
+}
+
+const compute_backend compute_backend_cpu = {allocate, free,   finish,     clear,
+                                             copy,     record, elapsed_ms, forget};

@@ -1,0 +1,48 @@
+#include "compute/backend.h"
+#include "compute/cuda_check.h"
+
+static void *allocate(size_t bytes) {
+    void *memory = NULL;
+    return DEMO_CUDA(cudaMalloc, &memory, bytes) ? memory : NULL;
+}
+
+static void release(void *memory) {
+    DEMO_CUDA(cudaFree, memory);
+}
+
+static bool finish(ferry_stream stream) {
+    return DEMO_CUDA(cudaStreamSynchronize, stream);
+}
+
+static bool clear(void *memory, size_t bytes, ferry_stream stream) {
+    return DEMO_CUDA(cudaMemsetAsync, memory, 0, bytes, stream);
+}
+
+static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
+    return DEMO_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) && finish(stream);
+}
+
+static bool record(compute_event *event, ferry_stream stream) {
+    return (event->cuda || DEMO_CUDA(cudaEventCreateWithFlags, &event->cuda, cudaEventDefault)) &&
+           DEMO_CUDA(cudaEventRecord, event->cuda, stream);
+}
+
+static bool elapsed_ms(const compute_event *start, const compute_event *end, double *elapsed) {
+    float milliseconds = 0;
+    const bool known = DEMO_CUDA(cudaEventSynchronize, end->cuda) &&
+                       DEMO_CUDA(cudaEventElapsedTime, &milliseconds, start->cuda, end->cuda);
+    *elapsed = (double)milliseconds;
+    return known;
+}
+
+static void forget(compute_event *event) {
+    if (event->cuda)
+        DEMO_CUDA(cudaEventDestroy, event->cuda);
+}
+
+static bool select_gpu(int ordinal) {
+    return DEMO_CUDA(cudaSetDevice, ordinal);
+}
+
+const compute_backend compute_backend_cuda = {allocate, release,    finish, clear,     copy,
+                                              record,   elapsed_ms, forget, select_gpu};

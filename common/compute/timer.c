@@ -1,0 +1,40 @@
+#include "compute/timer.h"
+
+static bool read_lap(compute_timer *timer, struct compute_lap *lap) {
+    double elapsed = 0;
+    if (lap->steps == 0)
+        return true;
+    if (!timer->device->backend->elapsed_ms(&lap->start, &lap->end, &elapsed))
+        return false;
+    timer->last_ms = elapsed / lap->steps;
+    ferry_samples_add(&timer->step_ms, timer->last_ms);
+    lap->steps = 0;
+    return true;
+}
+
+bool compute_timer_start(compute_timer *timer) {
+    struct compute_lap *lap = &timer->laps[timer->current];
+    return read_lap(timer, lap) &&
+           timer->device->backend->record(&lap->start, timer->device->stream);
+}
+
+bool compute_timer_stop(compute_timer *timer, int steps) {
+    struct compute_lap *lap = &timer->laps[timer->current];
+    timer->current = (timer->current + 1) % COMPUTE_LAPS_IN_FLIGHT;
+    lap->steps = steps;
+    return timer->device->backend->record(&lap->end, timer->device->stream);
+}
+
+bool compute_timer_finish(compute_timer *timer) {
+    for (int i = 0; i < COMPUTE_LAPS_IN_FLIGHT; i++)
+        if (!read_lap(timer, &timer->laps[(timer->current + i) % COMPUTE_LAPS_IN_FLIGHT]))
+            return false;
+    return true;
+}
+
+void compute_timer_close(compute_timer *timer) {
+    for (int i = 0; i < COMPUTE_LAPS_IN_FLIGHT; i++) {
+        timer->device->backend->forget(&timer->laps[i].start);
+        timer->device->backend->forget(&timer->laps[i].end);
+    }
+}

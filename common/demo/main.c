@@ -1,0 +1,193 @@
+// A run from start to end: the flags, the display, Ferry, the state, the loop and the files.
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/interrupt.h"
+#include "demo/change.h"
+#include "demo/interactive.h"
+#include "demo/loop.h"
+#include "demo/report.h"
+#include "demo/route.h"
+
+enum {
+    EXIT_SIGNAL_BASE = 128,
+    RESCUE_SECONDS = 20,
+};
+
+typedef struct run {
+    demo_options options;
+    ferry_display display;
+    demo_state state;
+    demo_capture capture;
+    bool has_ended;
+    int exit_status;
+} run;
+
+// ---- After the window is lost. Its GL context is never touched again, so nothing is freed -------
+
+static void give_up_screenshot(int signal_number) {
+    (void)signal_number;
+    static const char message[] = "GL has stopped answering, so there is no screenshot\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILURE);
+}
+
+// The driver that drew in the window may hold its locks for ever. So Mesa is preferred to it, the
+// route is one that needs no interop, and the attempt has a time limit.
+static bool rescue_screenshot(const demo_state *lost) {
+    static ferry_display display;
+    static demo_state state;
+    state = (demo_state){lost->options, &display, lost->settings, .simulation = lost->simulation,
+                         .orbit = lost->orbit};
+    const ferry_display_desc desc = {
+        .want = ferry_display_reads_back(lost->display) ? FERRY_WANT_HEADLESS : FERRY_WANT_MESA,
+        .compute = demo_route_desc(lost->options, &lost->settings, NULL)};
+    signal(SIGALRM, give_up_screenshot);
+    alarm(RESCUE_SECONDS);
+    if (!compute_finish(&lost->simulation->device) || !ferry_display_open(&display, &desc))
+        return false;
+    state.ferry = demo_route_reopen(demo_route_desc(state.options, &state.settings, &display),
+                                    lost->info->on_device ? FERRY_ROUTE_STAGED : FERRY_ROUTE_CPU,
+                                    lost->info, &display);
+    alarm(0);
+    if (!state.ferry)
+        return false;
+    state.simulation->device.stream = ferry_get_info(state.ferry)->stream;
+    return demo_state_build(&state) && demo_capture_screenshot(&state, state.options->screenshot);
+}
+
+// What needs least comes first: the video needs nothing, the results CUDA, and the picture GL.
+static void rescue_files(run *self) {
+    demo_state *state = &self->state;
+    if (self->capture.video.output.file)
+        demo_video_commit(&self->capture.video);
+    if (!compute_select(state->info) || !compute_timer_finish(&state->simulation->timer))
+        return;
+    if (self->options.verify)
+        ferry_say("the window was lost, so nothing was verified");
+    demo_report_say(state);
+    state->channels[0] = NULL;
+    demo_capture_results(state, false);
+    if (self->options.screenshot && !rescue_screenshot(state))
+        ferry_say("the last frame could not be drawn again, so there is no screenshot");
+}
+
+static void rescue(void *user, const char *cause) {
+    run *self = user;
+    const bool has_results = !self->has_ended && self->state.frames > 0;
+    ferry_say("%s%s", cause,
+              has_results || self->has_ended ? "" : " before the first frame, so nothing is saved");
+    if (has_results)
+        rescue_files(self);
+    demo_video_close(&self->capture.video);
+    // Not exit, which would run the drivers' clean-up.
+    _exit(self->has_ended ? self->exit_status : EXIT_FAILURE);
+}
+
+// ---- An ordinary run ----------------------------------------------------------------------------
+
+static bool open_display(run *self) {
+    const demo_options *options = &self->options;
+    const ferry_display_desc desc = {
+        .title = self->state.settings.demo->name,
+        .size = options->window,
+        .want = options->headless ? FERRY_WANT_HEADLESS : FERRY_WANT_ANY,
+        .draw = (ferry_draw)options->draw,
+        .compute = demo_route_desc(options, &self->state.settings, NULL),
+        .rescue = rescue,
+        .user = self,
+    };
+    self->state.display = &self->display;
+    if (!ferry_display_open(&self->display, &desc))
+        return false;
+    const bool unseen =
+        options->headless ? options->frames < 0 : !ferry_display_is_watched(&self->display);
+    self->capture.wants_new_picture = unseen && !options->screenshot && !options->record;
+    return true;
+}
+
+static bool open_ferry(run *self) {
+    demo_options *options = &self->options;
+    demo_settings *settings = &self->state.settings;
+    settings->seed = (uint32_t)options->seed;
+    settings->canvas = options->window;
+    settings->auto_quality = options->quality == DEMO_QUALITY_AUTO;
+    if (!demo_settings_set_quality(settings,
+                                   settings->auto_quality ? DEMO_QUALITY_HIGH : options->quality))
+        return false;
+    ferry_params_warn_of_idle(demo_settings_table(settings));
+    if (!demo_options_can_write_files(options) || !demo_route_load_libraries(options, settings) ||
+        (options->draw != DEMO_DRAW_NONE && !open_display(self)))
+        return false;
+    self->state.ferry = demo_route_open(options, settings, self->state.display);
+    return self->state.ferry != NULL;
+}
+
+static bool build(run *self) {
+    demo_state *state = &self->state;
+    if (!demo_auto_quality(&state->settings, state, ferry_get_info(state->ferry)))
+        return false;
+    if (!ferry_display_is_watched(state->display))
+        demo_options_limit_frames(&self->options);
+    state->orbit = state->settings.layout.orbit;
+    return demo_state_build(state) && demo_capture_open(&self->capture, state);
+}
+
+static bool loop_and_save(run *self) {
+    demo_state *state = &self->state;
+    const bool endless = self->options.frames < 0;
+    // Until here there was nothing to save, so Ctrl-C simply killed the program.
+    ferry_catch_interrupts();
+    if (ferry_display_is_watched(state->display)) {
+        demo_loop_set_title(state, "running");
+        state->display->backend->show(endless);
+    }
+    const bool ran = (endless ? demo_loop_interactive : demo_loop_fixed)(state, &self->capture);
+    // A loss may first show as a failure of GL or, when ssh drops, as a hang-up signal.
+    ferry_display_check(state->display);
+    if (!ran || !compute_timer_finish(&state->simulation->timer))
+        return false;
+    if (state->frames == 0 && self->options.frames > 0) {
+        ferry_say("stopped before the first frame, so nothing is saved");
+        return true;
+    }
+    demo_report_say(state);
+    return demo_capture_finish(&self->capture, state);
+}
+
+static int perform(run *self, int argc, char *const *argv) {
+    const demo_options *options = &self->options;
+    const demo *owner = self->state.settings.demo;
+    if (!demo_options_parse(argc, argv, &self->options, demo_settings_table(&self->state.settings)))
+        return FERRY_EXIT_USAGE;
+    if (options->help)
+        demo_options_print_help(owner);
+    else if (options->version)
+        printf("%s " FERRY_VERSION "%s\n", owner->name, FERRY_WITH_CUDA ? "" : " (CPU only)");
+    else if (!open_ferry(self))
+        return EXIT_FAILURE;
+    if (options->help || options->version || demo_options_only_explain(options))
+        return ferry_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!build(self) || !loop_and_save(self))
+        return EXIT_FAILURE;
+    // Quitting is a fair way to end an endless run, but a script must learn that one was cut short.
+    if (self->state.frames >= options->frames)
+        return EXIT_SUCCESS;
+    return ferry_interrupted() ? EXIT_SIGNAL_BASE + ferry_interrupted() : EXIT_FAILURE;
+}
+
+int demo_main(const demo *self, int argc, char *const *argv) {
+    ferry_say_as(self->name);
+    ferry_output_survive_failures();
+    static run the_run;
+    the_run = (run){.state = {&the_run.options, .settings = {self}}};
+    the_run.exit_status = perform(&the_run, argc, argv);
+    the_run.has_ended = true;
+    ferry_display_check(the_run.state.display);
+    demo_video_close(&the_run.capture.video);
+    demo_state_destroy(&the_run.state);
+    if (the_run.state.display)
+        ferry_display_close(&the_run.display);
+    return the_run.exit_status;
+}

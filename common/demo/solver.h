@@ -1,0 +1,71 @@
+// A demo's simulation. The same functions run on the CPU and on a GPU, as the device says.
+// One that fails says why with FERRY_FAIL, and returns false.
+#pragma once
+
+#include "base/say.h"
+#include "demo/frame.h"
+#include "demo/setup.h"
+
+// What a run's last state is worth, from best to worst. The last two fail the run.
+typedef enum demo_verdict {
+    DEMO_SOUND,
+    DEMO_DOUBTFUL,
+    DEMO_MEANINGLESS,
+    DEMO_UNCHECKED, // the state could not be read
+} demo_verdict;
+
+// How far a GPU's state is from the CPU's, and how far it may be.
+typedef struct demo_comparison {
+    double error;
+    double limit;
+} demo_comparison;
+
+// The mouse, for a demo that has no camera to orbit.
+typedef struct demo_pointer {
+    ferry_point at;
+    bool down;
+    float scroll;
+    bool reset; // the R key
+} demo_pointer;
+
+// `self` is the solver's own struct of `bytes` bytes, which starts zeroed. The device outlives it.
+typedef struct demo_solver {
+    size_t bytes;
+    // Takes its memory from the device, and uses none of it: the device may only be counting.
+    void (*allocate)(void *self, compute_device *device, const demo_setup *setup);
+    // Sets the initial state.
+    bool (*start)(void *self, const demo_setup *setup);
+    // Advances by `dt` seconds, which may be 0, and fills the frame.
+    bool (*step)(void *self, double dt, demo_frame *frame);
+    // Copies the state to the host. The frame is still as the last step left it.
+    bool (*read)(void *self, const demo_frame *frame, float *state);
+
+    // The rest are optional.
+
+    // Takes up new settings or a new size of picture and carries on, or fails and keeps the old.
+    // Without this, a change restarts the simulation.
+    bool (*tune)(void *self, const demo_setup *setup);
+    // Gives the number that the layout's `metric` names. It may be as slow as a step.
+    bool (*measure)(void *self, double *value);
+    // Takes the mouse, before each step.
+    void (*steer)(void *self, demo_pointer pointer);
+    // Advances with no frame. For a demo whose frames do not build on each other, so that those
+    // that nobody sees need not be made.
+    void (*skip)(void *self, double dt);
+    // Judges the state at the end of a run. Unless that is sound, it says which flag to change.
+    demo_verdict (*check)(void *self);
+    // For --verify. Without this, the whole state must agree to within DEMO_TOLERANCE.
+    demo_comparison (*compare)(void *self, const float *state, const float *reference,
+                               int64_t steps);
+} demo_solver;
+
+#define DEMO_TOLERANCE 1e-5
+
+// |values - reference| / |reference| in the L2 norm. NaN if either holds a NaN.
+double demo_relative_error(const float *values, const float *reference, size_t count);
+
+// The verdict on a measure of error. NaN is meaningless.
+demo_verdict demo_verdict_of(double error, double doubtful, double meaningless);
+
+// Looks for NaN and infinity in the device's memory, and says so if it finds any.
+demo_verdict demo_check_finite(const compute_device *device, const void *floats, size_t bytes);

@@ -1,0 +1,231 @@
+#include "demo/state.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "demo/memory.h"
+
+// ---- One frame: from the solver, through a channel, to the renderer -----------------------------
+
+static demo_camera camera_of(const demo_state *self) {
+    const ferry_canvas *canvas = &self->display->canvas;
+    demo_camera camera = self->orbit.distance > 0 ? demo_orbit_camera(&self->orbit, canvas->size)
+                                                  : (demo_camera){.picture = canvas->size};
+    camera.framebuffer = canvas->framebuffer;
+    camera.drawn = demo_settings_setup(&self->settings).picture;
+    camera.seconds = self->simulation->seconds;
+    camera.dragging = self->dragging;
+    return camera;
+}
+
+// One frame on its way.
+typedef struct sending {
+    demo_sender sender; // first, so that its callbacks can find the rest
+    demo_state *state;
+    double dt;
+    int steps;
+    float *copy;         // of the solver's state, or NULL
+    demo_timing *timing; // or NULL
+    double last_lap;
+} sending;
+
+static void lap(demo_sender *sender, demo_stage stage) {
+    sending *self = (sending *)sender;
+    if (!self->timing)
+        return;
+    glFinish();
+    const double now = ferry_now();
+    self->timing->ms[stage] += 1e3 * (now - self->last_lap);
+    self->last_lap = now;
+}
+
+static bool take_steps(const sending *self) {
+    demo_simulation *simulation = self->state->simulation;
+    if (!demo_simulation_step(simulation, self->dt, self->steps))
+        return false;
+    self->state->frames += self->steps;
+    return !self->copy ||
+           simulation->solver->read(simulation->self, &simulation->frame, self->copy);
+}
+
+static bool step_into(demo_sender *sender, const ferry_frame *slot, const void *input) {
+    demo_frame *frame = &((sending *)sender)->state->simulation->frame;
+    frame->data = slot->data;
+    frame->bytes = frame->room = slot->bytes;
+    frame->input = input;
+    return take_steps((sending *)sender);
+}
+
+static bool send(sending *self) {
+    demo_state *state = self->state;
+    demo_frame *frame = &state->simulation->frame;
+    const demo *owner = state->settings.demo;
+    frame->channel = state->channels[0];
+    frame->input = NULL;
+    if (!frame->channel || !owner->send)
+        return demo_frame_begin(frame) && take_steps(self) && demo_frame_submit(frame);
+    self->sender = (demo_sender){state->channels, state->drawing, camera_of(state), step_into, lap};
+    self->sender.camera.seconds += self->dt;
+    return owner->send(&self->sender) && display_gl_check("sending a frame");
+}
+
+bool demo_state_advance(demo_state *self, double dt, int steps) {
+    return send(&(sending){.state = self, dt, steps});
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the solver writes through it
+bool demo_state_resubmit(demo_state *self, float *state) {
+    return send(&(sending){.state = self, .copy = state});
+}
+
+bool demo_state_skip(demo_state *self, double dt) {
+    demo_simulation *simulation = self->simulation;
+    if (!simulation->solver->skip)
+        return demo_state_advance(self, dt, 1);
+    simulation->solver->skip(simulation->self, dt);
+    simulation->seconds += dt;
+    self->frames++;
+    return true;
+}
+
+bool demo_state_draw(demo_state *self, bool newest) {
+    const ferry_view *view = NULL;
+    if (!ferry_succeeded(
+            (newest ? ferry_channel_drain : ferry_channel_view)(self->channels[0], &view)))
+        return false;
+    const demo_camera camera = camera_of(self);
+    ferry_canvas_bind(&self->display->canvas);
+    return demo_drawing_draw(self->drawing, view, &camera) && display_gl_check("drawing");
+}
+
+// The copy's time is what passes until GL has the frame, less the time of the step itself.
+bool demo_state_time_frame(demo_state *self, double dt, demo_timing *timing) {
+    glFinish();
+    *timing = (demo_timing){0};
+    sending frame = {.state = self, dt, 1, .timing = timing, ferry_now()};
+    const ferry_view *view = NULL;
+    if (!send(&frame) || !ferry_succeeded(ferry_channel_drain(self->channels[0], &view)))
+        return false;
+    lap(&frame.sender, DEMO_STAGE_COPY);
+    if (!demo_state_draw(self, true) || !compute_timer_finish(&self->simulation->timer))
+        return false;
+    lap(&frame.sender, DEMO_STAGE_DRAW);
+    timing->ms[DEMO_STAGE_COMPUTE] = self->simulation->timer.last_ms;
+    timing->ms[DEMO_STAGE_COPY] =
+        fmax(timing->ms[DEMO_STAGE_COPY] - timing->ms[DEMO_STAGE_COMPUTE], 0);
+    return true;
+}
+
+bool demo_state_measure(demo_state *self) {
+    demo_simulation *simulation = self->simulation;
+    return !self->settings.layout.metric ||
+           simulation->solver->measure(simulation->self, &simulation->metric);
+}
+
+// ---- Building and replacing ---------------------------------------------------------------------
+
+static bool make_channels(demo_state *self) {
+    for (int i = 0; i < DEMO_MAX_CHANNELS; i++) {
+        ferry_channel_desc desc = self->settings.layout.channels[i];
+        if (i == 0)
+            desc.depth = self->info->overlap_depth;
+        if (ferry_channel_bytes(&desc) > 0 &&
+            !ferry_succeeded(ferry_channel_create(self->ferry, &desc, &self->channels[i])))
+            return false;
+    }
+    return true;
+}
+
+bool demo_state_build(demo_state *self) {
+    const demo_layout *layout = &self->settings.layout;
+    const demo_setup setup = demo_settings_setup(&self->settings);
+    self->info = ferry_get_info(self->ferry);
+    if (!self->simulation &&
+        !demo_memory_check_host(self->options, &self->settings, self->display, self->info))
+        return false;
+    if (self->display) {
+        if (!ferry_canvas_resize(&self->display->canvas, self->settings.canvas) ||
+            !make_channels(self))
+            return false;
+        if (!self->drawing)
+            self->drawing = demo_drawing_create(self->settings.demo->renderer, &setup);
+        if (!self->drawing || !display_gl_check("preparing to draw"))
+            return false;
+    }
+    if (!self->simulation)
+        self->simulation =
+            demo_simulation_create(layout->solver, &setup, compute_device_of(self->info),
+                                   ferry_channel_bytes(layout->channels));
+    if (!self->simulation)
+        return false;
+
+    // The present state goes through every slot, so the solver has met each address before the
+    // loop starts, and a ring has something to show while the first step is on its way.
+    for (int i = self->display ? ferry_channel_depth(self->channels[0]) : 1; i > 0; i--)
+        if (!demo_state_resubmit(self, NULL))
+            return false;
+    return true;
+}
+
+static void release(demo_state *self, unsigned keep, bool keep_ferry) {
+    for (int i = 0; i < DEMO_MAX_CHANNELS; i++)
+        ferry_channel_destroy(self->channels[i]);
+    if (!(keep & DEMO_KEEP_SIMULATION))
+        demo_simulation_destroy(self->simulation);
+    if (!(keep & DEMO_KEEP_DRAWING))
+        demo_drawing_destroy(self->drawing);
+    if (!keep_ferry)
+        ferry_close(self->ferry);
+}
+
+void demo_state_destroy(demo_state *self) {
+    release(self, 0, false);
+}
+
+// Brings the parts that are kept into line with a state's Ferry and, with `tune`, its settings.
+static bool adopt(const demo_state *self, unsigned keep, bool tune) {
+    const demo_setup setup = demo_settings_setup(&self->settings);
+    if (keep & DEMO_KEEP_SIMULATION) {
+        if (!compute_finish(&self->simulation->device) ||
+            !compute_timer_finish(&self->simulation->timer))
+            return false;
+        self->simulation->device.stream = self->info->stream;
+        if (tune && !demo_simulation_tune(self->simulation, &setup))
+            return false;
+    }
+    return !tune || !(keep & DEMO_KEEP_DRAWING) || demo_drawing_tune(self->drawing, &setup);
+}
+
+bool demo_state_replace(demo_state *self, const demo_settings *settings, ferry *other,
+                        unsigned keep) {
+    demo_state next = {
+        .options = self->options,
+        .display = self->display,
+        .settings = *settings,
+        .ferry = other ? other : self->ferry,
+        .info = other ? ferry_get_info(other) : self->info,
+        .simulation = keep & DEMO_KEEP_SIMULATION ? self->simulation : NULL,
+        .drawing = keep & DEMO_KEEP_DRAWING ? self->drawing : NULL,
+        .orbit = self->orbit,
+        .frames = self->frames,
+    };
+    // The camera keeps its angle and distance, and follows what it looks at.
+    memcpy(next.orbit.target, settings->layout.orbit.target, sizeof next.orbit.target);
+    const bool freezes =
+        !next.simulation && settings->layout.cost == DEMO_HEAVY && !next.info->on_device;
+    if (freezes)
+        ferry_say(
+            "at this size a step on the CPU would freeze the window; choose a smaller --size");
+
+    // A change of route brings no new settings.
+    if (freezes || !adopt(&next, keep, !other) || !demo_state_build(&next)) {
+        adopt(self, keep, !other);
+        release(&next, keep, !other);
+        return false;
+    }
+    release(self, keep, !other);
+    *self = next;
+    // The report's times are for the state that it describes.
+    self->simulation->timer.step_ms = (ferry_samples){0};
+    return true;
+}

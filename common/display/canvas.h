@@ -1,0 +1,30 @@
+// The framebuffer that a demo draws into. It is the same with a window or without, and reading
+// it back does not depend on what covers the window.
+#pragma once
+
+#include "base/extent.h"
+#include "display/gl.h"
+
+typedef struct ferry_canvas {
+    int samples; // to a pixel, or 0. With several it can only be copied to another canvas
+    ferry_extent size;
+    GLuint framebuffer;
+    GLuint colour;
+    GLuint depth;
+    uint8_t *rgb; // made on the first read at each size
+} ferry_canvas;
+
+// Takes a zeroed canvas at first. Does nothing if the size is unchanged.
+bool ferry_canvas_resize(ferry_canvas *canvas, ferry_extent size);
+void ferry_canvas_destroy(ferry_canvas *canvas);
+
+void ferry_canvas_bind(const ferry_canvas *canvas);
+
+// Copies the canvas to the window's framebuffer, with black bars where their shapes differ.
+void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window);
+
+// Allocates now what the first read would.
+bool ferry_canvas_prepare_to_read(ferry_canvas *canvas);
+
+// The picture lasts until the next read or resize.
+bool ferry_canvas_read(ferry_canvas *canvas, ferry_picture *picture);

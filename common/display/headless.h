@@ -1,0 +1,16 @@
+// A GL context with no window, through EGL.
+#pragma once
+
+#include "display/backend.h"
+
+extern const ferry_display_backend ferry_headless_backend;
+
+// Makes a context current on that CUDA device or, given -1, on Mesa. No other CUDA device is used,
+// since it may be someone else's. It says nothing if it fails.
+bool ferry_headless_open(struct ferry_headless *headless, int cuda_device);
+void ferry_headless_close(struct ferry_headless *headless);
+
+bool ferry_headless_take_context(const struct ferry_headless *headless);
+void ferry_headless_release_context(const struct ferry_headless *headless);
+
+ferry_proc ferry_headless_get_proc_address(const char *name);

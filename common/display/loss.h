@@ -1,0 +1,25 @@
+// Losing the window, or the X server or Wayland compositor that it is on.
+//
+// After a loss, Xlib exits, and GLFW or a GL driver may crash or wait for ever. So the main thread
+// stops where it is, and a new thread, which has no GL context, saves what it can and exits.
+#pragma once
+
+#include <stdbool.h>
+
+// The window system's own handles. Those of the system that is not in use are 0.
+typedef struct ferry_native {
+    void *x11_display;
+    unsigned long x11_window;
+    void *wayland_display;
+} ferry_native;
+
+// It must end the process.
+typedef void ferry_rescue(void *user, const char *cause);
+
+// Without this call, the rest do nothing.
+bool ferry_loss_watch(ferry_native native, ferry_rescue *rescue, void *user);
+
+// These surround calls that might never return after a loss. A rescue may start at any moment
+// between them, so nothing that it uses may change there. Neither returns after a loss.
+void ferry_loss_begin_wait(void);
+void ferry_loss_end_wait(void);

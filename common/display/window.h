@@ -1,0 +1,23 @@
+// A window, through GLFW. GLFW's own state is process-wide, so there is only one.
+#pragma once
+
+#include "display/backend.h"
+#include "display/loss.h"
+
+extern const ferry_display_backend ferry_window_backend;
+
+// Makes a hidden window and makes its context current. Otherwise says why in `error`.
+bool ferry_window_open(const char *title, ferry_extent size, ferry_message *error);
+ferry_native ferry_window_native(void);
+
+bool ferry_window_take_context(void);
+void ferry_window_release_context(void);
+
+// Puts a canvas of the window's context on the screen, with the overlay.
+bool ferry_window_present(const ferry_canvas *canvas, const ferry_overlay *overlay);
+
+// The parts of the backend that readback.c shares.
+void ferry_window_show(bool throttled);
+void ferry_window_set_title(const char *title);
+ferry_extent ferry_window_pixels(void);
+ferry_input ferry_window_poll(bool idle);
