@@ -1,4 +1,5 @@
 // ferry-doctor: gather a machine, or read one from a file; diagnose it; report.
+#include <ferry.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,10 +67,11 @@ static void print_help(void) {
 
 // The flag alone: a mistake in FERRY_ROUTE is a fact about the machine, and gets a finding.
 static bool check_device(const char *device) {
-    ferry_request request;
-    const ferry_desc desc = {.device = device};
-    return ferry_request_parse(&desc, &(ferry_variables){0}, &request) == FERRY_OK ||
-           FERRY_FAIL("%s", ferry_last_error());
+    ferry_request request = {0};
+    ferry_message error;
+    return ferry_request_parse(&request, (ferry_request_text){.device = device},
+                               (ferry_request_text){0}, &error) ||
+           FERRY_FAIL("%s", error.text);
 }
 
 static bool save(const doctor_machine *machine, const char *path) {

@@ -69,11 +69,11 @@ void ferry_params_warn_of_idle(ferry_param_set table);
 double ferry_param_get(const ferry_param *param, const void *fields);
 void ferry_param_put(const ferry_param *param, void *fields, double value);
 
-typedef struct ferry_choice {
+typedef struct ferry_param_word {
     char text[32];
-} ferry_choice;
+} ferry_param_word;
 
 // Empty past the last.
-ferry_choice ferry_param_choice(const ferry_param *param, int index);
+ferry_param_word ferry_param_choice(const ferry_param *param, int index);
 
 void ferry_params_print_help(const ferry_param *params);

@@ -114,7 +114,7 @@ static void offer_nvidia_drawing(const doctor_diagnosis *diagnosis, doctor_findi
 
 static void find_other_renderer(doctor_diagnosis *diagnosis, bool out_of_reach) {
     const doctor_machine *machine = diagnosis->machine;
-    const bool software = ferry_display_is_software(&diagnosis->route.seen.display);
+    const bool software = ferry_renderer_is_software(machine->gl.renderer);
     if (!software && (machine->gpu_count == 0 || doctor_is_wsl(machine)))
         return;
     doctor_finding *finding =
@@ -136,7 +136,9 @@ static void find_hidden_display(doctor_diagnosis *diagnosis, const doctor_gpu *g
         doctor_select(view, &with_it, view->visible[ordinal]);
     const int without_it = with_it.count;
     doctor_select(view, &with_it, (doctor_device){gpu});
-    const bool would_help = !gpu || doctor_build_serves(diagnosis->machine, gpu);
+    const bool would_help =
+        !gpu || !ferry_build_lacks(&diagnosis->route.seen.build, diagnosis->route.seen.driver_cuda,
+                                   gpu->capability);
     const bool can_be_added = with_it.count > without_it && would_help && !diagnosis->scheduler;
 
     doctor_finding *finding = doctor_find(
@@ -154,17 +156,20 @@ static void find_hidden_display(doctor_diagnosis *diagnosis, const doctor_gpu *g
                       "ferry-ocean --headless --screenshot ocean.png");
 }
 
+static long long strength(const ferry_gpu *gpu) {
+    return (long long)gpu->sms * gpu->clock_mhz;
+}
+
 static void check_strength(doctor_diagnosis *diagnosis) {
     const ferry_machine *seen = &diagnosis->route.seen;
     const int chosen = diagnosis->route.ordinal;
     int strongest = chosen;
     for (int ordinal = 0; ordinal < seen->gpu_count; ordinal++)
         if (doctor_can_compute_on(diagnosis, ordinal) &&
-            ferry_gpu_strength(&seen->gpus[ordinal]) > ferry_gpu_strength(&seen->gpus[strongest]))
+            strength(&seen->gpus[ordinal]) > strength(&seen->gpus[strongest]))
             strongest = ordinal;
     const doctor_gpu *weak = diagnosis->view.visible[chosen].gpu;
-    const long long times =
-        ferry_gpu_strength(&seen->gpus[strongest]) / ferry_gpu_strength(&seen->gpus[chosen]);
+    const long long times = strength(&seen->gpus[strongest]) / strength(&seen->gpus[chosen]);
     if (times < FAR_STRONGER || weak->sms <= 0 || weak->clock_mhz <= 0)
         return;
     doctor_advise(
@@ -205,7 +210,7 @@ void doctor_check_display(doctor_diagnosis *diagnosis) {
              !doctor_view_shows(&diagnosis->view, drawing))
         find_hidden_display(diagnosis, drawing);
     else if (route->ordinal != FERRY_NO_GPU && route->ordinal == route->seen.display.gpu &&
-             !route->device_named)
+             route->request.device.kind == FERRY_DEVICE_AUTO)
         check_strength(diagnosis);
     else if (machine->gl.interop == DOCTOR_NO && doctor_view_shows(&diagnosis->view, drawing))
         doctor_advise(

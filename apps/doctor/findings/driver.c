@@ -159,7 +159,8 @@ static void check_start(doctor_diagnosis *diagnosis) {
 
 static void check_age(doctor_diagnosis *diagnosis) {
     const doctor_machine *machine = diagnosis->machine;
-    if (!doctor_driver_is_too_old(machine) || diagnosis->view.driver_init == FERRY_INIT_STUB)
+    if (!ferry_driver_is_too_old(machine->driver.cuda, machine->build.cuda) ||
+        diagnosis->view.driver_init == FERRY_INIT_STUB)
         return;
     const ferry_dotted offered = ferry_format_cuda(machine->driver.cuda);
     doctor_finding *finding = doctor_find(

@@ -88,8 +88,7 @@ void doctor_offer_meant(doctor_diagnosis *diagnosis, doctor_finding *finding, co
 }
 
 bool doctor_can_compute_on(const doctor_diagnosis *diagnosis, int ordinal) {
-    return !ferry_cause_gpu_unusable(&diagnosis->route.seen, ordinal).why[0] &&
-           !doctor_gpu_is_taken(diagnosis->view.visible[ordinal].gpu);
+    return diagnosis->route.plan.gpus[ordinal] == FERRY_REASON_NONE;
 }
 
 void doctor_offer_job(const doctor_diagnosis *diagnosis, doctor_finding *finding, int gpus) {

@@ -26,8 +26,9 @@ static void say_what_serves(doctor_finding *finding, const doctor_generation *ge
 
 // A prohibited GPU has a finding of its own, and an unknown capability allows no verdict.
 static bool lacks_code_for(const doctor_route *route, int ordinal) {
-    return !route->seen.gpus[ordinal].prohibited && route->seen.gpus[ordinal].capability != 0 &&
-           ferry_cause_gpu_unusable(&route->seen, ordinal).why[0];
+    const ferry_reason reason = route->plan.gpus[ordinal];
+    return route->seen.gpus[ordinal].capability != 0 &&
+           (reason == FERRY_REASON_GPU_NO_CODE || reason == FERRY_REASON_GPU_PTX_TOO_NEW);
 }
 
 // Keeps the other visible GPUs served too.
@@ -110,9 +111,11 @@ static void check_build(doctor_diagnosis *diagnosis) {
             continue;
         const doctor_generation *generation =
             doctor_generation_of(view->visible[ordinal].gpu->capability);
-        doctor_finding *finding =
-            doctor_find(diagnosis, "gpu-unsupported", DOCTOR_WARNING, "Ferry cannot use a GPU: %s.",
-                        ferry_cause_gpu_unusable(&diagnosis->route.seen, ordinal).why);
+        doctor_finding *finding = doctor_find(
+            diagnosis, "gpu-unsupported", DOCTOR_WARNING, "Ferry cannot use a GPU: %s.",
+            ferry_explain_cause(&diagnosis->route.seen,
+                                (ferry_cause){diagnosis->route.plan.gpus[ordinal], ordinal})
+                .text);
         say_what_serves(finding, generation);
         offer_support(diagnosis, finding, generation);
     }

@@ -49,7 +49,7 @@ static void offer_usable_device(const doctor_diagnosis *diagnosis, doctor_findin
     for (int ordinal = route->seen.gpu_count - 1; ordinal >= 0; ordinal--) {
         const doctor_device device = diagnosis->view.visible[ordinal];
         if (!doctor_can_compute_on(diagnosis, ordinal) ||
-            (route->proof && ordinal == route->plan.choices[0].gpu))
+            (route->proof && ordinal == route->planned.gpu))
             continue;
         FERRY_SET(finding->advice, "Ask for one that can be used, such as %s:", device.gpu->name);
         FERRY_SET(finding->fix, "ferry-doctor --device %d", ordinal);

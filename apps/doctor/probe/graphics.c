@@ -4,9 +4,9 @@
 #include <EGL/eglext.h>
 #include <string.h>
 
-#include "display/window.h"
+#include "base/say.h"
+#include "display/display.h"
 #include "doctor/probe/probes.h"
-#include "ferry/gl.h"
 
 // EGL_EXT_device_persistent_id, which older headers lack.
 enum {
@@ -47,23 +47,28 @@ void doctor_ask_egl(doctor_egl_answer *answer) {
     answer->complete = true;
 }
 
+const char *doctor_open_window(ferry_display *display) {
+    const ferry_display_desc desc = {
+        "ferry-doctor", {64, 64}, FERRY_WANT_WINDOW, FERRY_DRAW_DISPLAY};
+    if (ferry_display_open(display, &desc))
+        return NULL;
+    return display->why_no_window.text[0] ? display->why_no_window.text : ferry_last_said();
+}
+
 void doctor_ask_display(doctor_display_answer *answer) {
-    const char *why = NULL;
-    ferry_window *window = ferry_window_open("ferry-doctor", (ferry_extent){64, 64}, &why);
-    ferry_gl gl;
-    if (!window || ferry_gl_load(&gl, ferry_window_get_proc_address) != FERRY_OK) {
-        FERRY_SET(answer->error, "%s", window ? ferry_last_error() : why);
+    ferry_display display;
+    const char *error = doctor_open_window(&display);
+    if (error) {
+        FERRY_SET(answer->error, "%s", error);
         return;
     }
-    static ferry_machine seen;
-    ferry_machine_gather(&seen, &gl);
-    FERRY_SET(answer->gl.vendor, "%s", seen.display.vendor);
-    FERRY_SET(answer->gl.renderer, "%s", seen.display.renderer);
+    FERRY_SET(answer->gl.vendor, "%s", display.window.vendor);
+    FERRY_SET(answer->gl.renderer, "%s", display.window.renderer);
     answer->gl.interop = DOCTOR_UNKNOWN;
     answer->gl.present = true;
     if (doctor_is_nvidia_gl(&answer->gl)) {
-        FERRY_SET(answer->gl.uuid, "%s", seen.display.uuid);
+        FERRY_SET(answer->gl.uuid, "%s", display.window.uuid);
         answer->gl.interop = doctor_ask_cuda_about_gl(&answer->gpu);
     }
-    ferry_window_close(window);
+    ferry_display_close(&display);
 }

@@ -61,6 +61,11 @@ typedef struct doctor_display_answer {
     char error[FERRY_MESSAGE_SIZE];
 } doctor_display_answer;
 
+struct ferry_display;
+
+// Returns why there is no window, or NULL.
+const char *doctor_open_window(struct ferry_display *display);
+
 // Who draws a window, which is never shown.
 void doctor_ask_display(doctor_display_answer *answer);
 

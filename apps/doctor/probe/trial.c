@@ -1,8 +1,7 @@
 // Proves the route with the library itself.
 #include <ferry.h>
 
-#include "display/headless.h"
-#include "display/window.h"
+#include "display/display.h"
 #include "doctor/machine/redact.h"
 #include "doctor/probe/probes.h"
 
@@ -17,23 +16,26 @@ static void record_message(void *user, ferry_message_id id, const char *text) {
 // The process ends with the trial, and its context with it.
 static bool make_context(doctor_trial *trial, ferry_desc *desc) {
     doctor_proof *proof = &trial->proof;
+    static ferry_display display;
     if (trial->in_window) {
-        const char *why = NULL;
+        const char *why = doctor_open_window(&display);
         FERRY_SET(proof->context, "window");
-        desc->get_proc_address = ferry_window_get_proc_address;
-        if (!ferry_window_open("ferry-doctor", (ferry_extent){64, 64}, &why))
+        desc->get_proc_address = display.backend->get_proc_address;
+        if (why)
             FERRY_SET(proof->error, "no window opened: %s", doctor_redact_message(why));
         return !why;
     }
     // With no display the plan is for another vendor's context, and Mesa's is one. Failing that,
     // the GPU's own context can take the staged route too.
-    ferry_headless headless = {0};
-    const bool opened = ferry_headless_open(&headless, FERRY_NO_GPU) ||
-                        ferry_headless_open(&headless, trial->planned_ordinal);
+    const ferry_display_desc mesa = {.want = FERRY_WANT_MESA};
+    const ferry_display_desc own = {.want = FERRY_WANT_HEADLESS, .compute = *desc};
+    const bool opened =
+        ferry_display_open(&display, &mesa) ||
+        (trial->planned_ordinal != FERRY_NO_GPU && ferry_display_open(&display, &own));
     FERRY_SET(proof->context, "%s", opened ? "egl" : "none");
     if (opened)
-        desc->get_proc_address = ferry_headless_get_proc_address;
-    if (headless.on_cuda_device)
+        desc->get_proc_address = display.backend->get_proc_address;
+    if (display.drawing_device != FERRY_NO_GPU)
         desc->route = "staged";
     if (!opened && trial->planned_ordinal != FERRY_NO_GPU)
         desc->route = "auto";

@@ -1,6 +1,8 @@
 // The report for scripts. docs/doctor-output.md lists the keys, and each of them is a promise.
 #include "base/json.h"
 
+#include <ferry.h>
+
 #include "doctor/diagnosis/entries.h"
 #include "doctor/report/report.h"
 
