@@ -1,8 +1,10 @@
 # `cpack` makes a .deb for the distribution that it runs on.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ferry)
-set(CPACK_PACKAGE_CONTACT "The Ferry authors <ferry@example.org>"
-    CACHE STRING "The .deb's maintainer, as NAME <ADDRESS>")
+# Debian's rules want NAME <ADDRESS>.
+if(NOT CPACK_PACKAGE_CONTACT MATCHES "<.+@.+>")
+    set(CPACK_PACKAGE_CONTACT "The Ferry authors <ferry@example.org>")
+endif()
 # As one component, so that cpack leaves install_manifest.txt alone.
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)

@@ -25,6 +25,13 @@ bool compute_timer_stop(compute_timer *timer, int steps) {
     return timer->device->backend->record(&lap->end, timer->device->stream);
 }
 
+bool compute_timer_prepare(compute_timer *timer) {
+    for (int i = 0; i < COMPUTE_LAPS_IN_FLIGHT; i++)
+        if (!compute_timer_start(timer) || !compute_timer_stop(timer, 0))
+            return false;
+    return true;
+}
+
 bool compute_timer_finish(compute_timer *timer) {
     for (int i = 0; i < COMPUTE_LAPS_IN_FLIGHT; i++)
         if (!read_lap(timer, &timer->laps[(timer->current + i) % COMPUTE_LAPS_IN_FLIGHT]))

@@ -21,6 +21,8 @@ typedef struct compute_timer {
     double last_ms; // a step of the latest lap that has been read
 } compute_timer;
 
+// Makes the events now, so that the loop allocates nothing.
+bool compute_timer_prepare(compute_timer *timer);
 bool compute_timer_start(compute_timer *timer);
 bool compute_timer_stop(compute_timer *timer, int steps);
 // Waits for the laps in flight, and adds them to `step_ms`.

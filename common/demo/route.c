@@ -1,7 +1,9 @@
 #include "demo/route.h"
 
+#include <errno.h>
 #include <stdio.h>
 
+#include "base/output.h"
 #include "compute/fft.h"
 #include "demo/memory.h"
 #include "demo/simulation.h"
@@ -89,9 +91,9 @@ void demo_route_announce(const demo_options *options, const ferry_display *displ
         ferry_say("computing on %s%s, drawing nothing: %s", article, info->compute, why);
 }
 
-static void explain(const demo_options *options, const ferry_display *display,
+static bool explain(const demo_options *options, const ferry_display *display,
                     const ferry_info *info) {
-    // Standard output may be spoken for by a file named "-".
+    // Standard output may be spoken for by one of the files.
     FILE *stream = demo_options_use_standard_output(options) ? stderr : stdout;
     if (ferry_display_reads_back(display))
         fprintf(stream,
@@ -101,7 +103,8 @@ static void explain(const demo_options *options, const ferry_display *display,
                                                    : "the window's GL is software");
     fprintf(stream, "%sRoute: %s, computing on %s, because %s.\n", info->reasons, info->route,
             info->compute, demo_route_why(options, info));
-    fflush(stream);
+    // A reader that has seen enough, such as head, is no reason to give up the run.
+    return fflush(stream) == 0 || errno == EPIPE || ferry_output_flush_standard();
 }
 
 // ---- The first opening --------------------------------------------------------------------------
@@ -140,9 +143,8 @@ ferry *demo_route_open(const demo_options *options, const demo_settings *setting
         return NULL;
     }
     const ferry_info *info = ferry_get_info(opened);
-    if (options->explain)
-        explain(options, display, info);
-    if (!honours_options(options, display, info)) {
+    if ((options->explain && !explain(options, display, info)) ||
+        !honours_options(options, display, info)) {
         ferry_close(opened);
         return NULL;
     }

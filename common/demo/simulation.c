@@ -27,7 +27,7 @@ demo_simulation *demo_simulation_create(const demo_solver *solver, const demo_se
     *simulation = (demo_simulation){
         solver, self, device, {own}, {.device = own, .room = frame_bytes}, .metric = (double)NAN};
     solver->allocate(self, own, setup);
-    if (!own->failed && solver->start(self, setup))
+    if (!own->failed && compute_timer_prepare(&simulation->timer) && solver->start(self, setup))
         return simulation;
     demo_simulation_destroy(simulation);
     return NULL;

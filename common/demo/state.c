@@ -144,8 +144,7 @@ bool demo_state_build(demo_state *self) {
         !demo_memory_check_host(self->options, &self->settings, self->display, self->info))
         return false;
     if (self->display) {
-        if (!ferry_canvas_resize(&self->display->canvas, self->settings.canvas) ||
-            !make_channels(self))
+        if (!ferry_display_resize(self->display, self->settings.canvas) || !make_channels(self))
             return false;
         if (!self->drawing)
             self->drawing = demo_drawing_create(self->settings.demo->renderer, &setup);

@@ -47,7 +47,8 @@ typedef struct ferry_display ferry_display;
 
 typedef struct ferry_display_backend {
     ferry_display_kind kind;
-    ferry_gl_loader get_proc_address; // of the context that draws
+    ferry_gl_loader get_proc_address;    // of the context that draws
+    bool (*resize)(ferry_display *self); // follows the canvas; may be NULL
     bool (*present)(ferry_display *self, bool newest);
     void (*close)(ferry_display *self);
 

@@ -142,6 +142,11 @@ ferry_input ferry_display_poll(const ferry_display *self, bool idle) {
     return ferry_display_is_watched(self) ? self->backend->poll(idle) : (ferry_input){0};
 }
 
+bool ferry_display_resize(ferry_display *self, ferry_extent size) {
+    return ferry_canvas_resize(&self->canvas, size) &&
+           (!self->backend->resize || self->backend->resize(self));
+}
+
 bool ferry_display_present(ferry_display *self, bool newest) {
     const bool minimised =
         ferry_display_is_watched(self) && ferry_extent_is_empty(self->backend->pixels());

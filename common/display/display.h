@@ -52,6 +52,8 @@ static inline bool ferry_display_reads_back(const ferry_display *self) {
 // for a tenth of a second.
 ferry_input ferry_display_poll(const ferry_display *self, bool idle);
 
+// Gives the canvas its size, at first or anew.
+bool ferry_display_resize(ferry_display *self, ferry_extent size);
 // Shows the canvas. With `newest`, the window may not be left a frame behind.
 bool ferry_display_present(ferry_display *self, bool newest);
 

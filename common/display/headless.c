@@ -132,4 +132,4 @@ static void close_display(ferry_display *self) {
 }
 
 const ferry_display_backend ferry_headless_backend = {
-    FERRY_DISPLAY_HEADLESS, ferry_headless_get_proc_address, present, close_display};
+    FERRY_DISPLAY_HEADLESS, ferry_headless_get_proc_address, NULL, present, close_display};

@@ -4,20 +4,22 @@
 #include "display/status.h"
 #include "display/window.h"
 
-static bool open_channel(struct ferry_readback *self, size_t bytes) {
+// This drops the picture that is on its way, so whichever comes next has the canvas's size.
+static bool resize(ferry_display *display) {
+    struct ferry_readback *self = &display->readback;
+    const ferry_extent size = display->canvas.size;
     const ferry_desc to_host = {ferry_headless_get_proc_address, "cpu", "auto", .accept_cpu = true};
-    const ferry_channel_desc pictures = {.bytes = bytes, .depth = 2, .backward = true};
+    const ferry_channel_desc pictures = {
+        .bytes = 4 * (size_t)size.width * (size_t)size.height, .depth = 2, .backward = true};
+    if (self->pictures)
+        return ferry_succeeded(ferry_channel_resize(self->pictures, pictures.bytes));
     return ferry_succeeded(ferry_open(&to_host, &self->ferry)) &&
            ferry_succeeded(ferry_channel_create(self->ferry, &pictures, &self->pictures));
 }
 
-// A resize drops the picture that is on its way, so whichever comes next has the canvas's size.
 static bool send(struct ferry_readback *self, const ferry_canvas *canvas) {
     const ferry_frame *frame = NULL;
-    const size_t bytes = 4 * (size_t)canvas->size.width * (size_t)canvas->size.height;
-    if (!(self->ferry || open_channel(self, bytes)) ||
-        !ferry_succeeded(ferry_channel_resize(self->pictures, bytes)) ||
-        !ferry_succeeded(ferry_channel_begin(self->pictures, &frame)))
+    if (!ferry_succeeded(ferry_channel_begin(self->pictures, &frame)))
         return false;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffer);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, frame->buffer);
@@ -79,6 +81,7 @@ static void close_display(ferry_display *display) {
 const ferry_display_backend ferry_readback_backend = {
     FERRY_DISPLAY_READBACK,
     ferry_headless_get_proc_address,
+    resize,
     present,
     close_display,
     ferry_window_show,

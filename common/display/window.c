@@ -211,6 +211,13 @@ static void close_window(ferry_display *self) {
 }
 
 const ferry_display_backend ferry_window_backend = {
-    FERRY_DISPLAY_WINDOW,   glfwGetProcAddress,  present,           close_window, ferry_window_show,
-    ferry_window_set_title, ferry_window_pixels, ferry_window_poll,
+    FERRY_DISPLAY_WINDOW,
+    glfwGetProcAddress,
+    NULL,
+    present,
+    close_window,
+    ferry_window_show,
+    ferry_window_set_title,
+    ferry_window_pixels,
+    ferry_window_poll,
 };

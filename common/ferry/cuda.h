@@ -27,7 +27,8 @@ typedef struct ferry_cuda_table {
     // Fills in the build, the driver, the GPUs, and which of them is behind the GL context.
     void (*gather)(ferry_machine *machine);
     int (*launch_pattern)(void *data, size_t bytes, uint32_t salt, cudaStream_t stream);
-    // Finds a function that only the driver has. Its first argument is not used.
+    // Finds a function that only the driver has. Its first argument points to a cudaError_t,
+    // which a failure sets.
     ferry_symbol_finder *find_in_driver;
     FERRY_CUDA_FUNCTIONS(FERRY_SYMBOL_MEMBER)
 } ferry_cuda_table;

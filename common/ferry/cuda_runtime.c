@@ -65,15 +65,16 @@ static void gather(ferry_machine *machine) {
 }
 
 // The runtime does the finding, so that Ferry does not link libcuda and starts without it.
-static void *find_in_driver(void *unused, const char *name) {
-    (void)unused;
+static void *find_in_driver(void *error, const char *name) {
     void *function = NULL;
 #if CUDART_VERSION >= 12050
-    ferry_cuda_succeeded(
-        cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault, NULL));
+    const cudaError_t result =
+        cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault, NULL);
 #else
-    ferry_cuda_succeeded(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, NULL));
+    const cudaError_t result = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, NULL);
 #endif
+    if (result != cudaSuccess)
+        *(cudaError_t *)error = result;
     return function;
 }
 

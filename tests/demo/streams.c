@@ -141,10 +141,12 @@ TEST(standard_output_holds_only_the_data) {
     assert_is_clean_video("out");
 }
 
-// timeout(1) passes the signal on, and kills a run that outlasts it.
-static void signal_once(int number, const char *before, const char *flags, const char *condition) {
+// timeout(1) passes the signal on, and kills a run that outlasts it. A file that could not be
+// written is a failure, which the signal's status must not hide.
+static void signal_once(int number, int status, const char *before, const char *flags,
+                        const char *condition) {
     run_expecting(
-        128 + number,
+        status,
         "rm -f pipe r.json; mkfifo pipe; %s timeout --foreground -k 20 600 card --headless "
         "--report r.json %s & await '%s'; sleep 0.5; kill -%d $!; wait $!",
         before, flags, condition, number);
@@ -158,16 +160,22 @@ static void signal_once(int number, const char *before, const char *flags, const
 TEST(one_signal_ends_the_wait_for_a_reader) {
     static const int signals[] = {1, 2, 15};
     for (size_t i = 0; i < COUNT(signals); i++)
-        signal_once(signals[i], "", "--frames 1 --dump pipe", "grep -q median ../said");
-    signal_once(15, "", "--frames 1 --record pipe", HAS_ANNOUNCED " && sleep 1");
+        signal_once(signals[i], 1, "", "--frames 1 --dump pipe", "grep -q median ../said");
+}
+
+TEST(a_run_that_is_stopped_before_its_first_frame_keeps_the_old_results) {
+    run_expecting(
+        143, "mkfifo pipe; echo old >d.npy; card --headless --frames 1 --record pipe --dump d.npy &"
+             "await '" HAS_ANNOUNCED " && sleep 1'; kill $!; wait $!");
+    assert_string_equal(read_file("d.npy", NULL), "old\n");
 }
 
 TEST(one_signal_ends_a_write_that_nobody_reads) {
     static const char *const started = "head -c 9 <&3 >/dev/null";
-    signal_once(15, "exec 3<>pipe;", "--frames 1e12 --record pipe", started);
-    signal_once(15, "exec 3<>pipe;", "--frames 1e12 --record - >pipe", started);
+    signal_once(15, 1, "exec 3<>pipe;", "--frames 1e12 --record pipe", started);
+    signal_once(15, 1, "exec 3<>pipe;", "--frames 1e12 --record - >pipe", started);
     // The messages' pipe fills up in mid-run.
-    signal_once(15, "exec 3<>pipe;", "--frames 1e12 --record ../c.y4m --window 2x2 2>pipe",
+    signal_once(15, 143, "exec 3<>pipe;", "--frames 1e12 --record ../c.y4m --window 2x2 2>pipe",
                 "ls -A .. | grep -q ferry- && { timeout 0.5 cat /dev/zero >&3; true; }");
 }
 
@@ -207,6 +215,7 @@ int main(void) {
         WITH_MACHINE(a_chain_of_links_is_followed_and_a_loop_is_an_error),
         WITH_MACHINE(standard_output_holds_only_the_data),
         WITH_MACHINE(one_signal_ends_the_wait_for_a_reader),
+        WITH_MACHINE(a_run_that_is_stopped_before_its_first_frame_keeps_the_old_results),
         WITH_MACHINE(one_signal_ends_a_write_that_nobody_reads),
         WITH_MACHINE(a_reader_that_keeps_reading_gets_whole_frames_after_a_signal),
         WITH_MACHINE(a_reader_that_has_gone_does_not_lose_the_other_files),

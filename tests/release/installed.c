@@ -23,7 +23,7 @@ TEST(the_programs_run_from_anywhere) {
 TEST(no_file_leads_back_to_where_it_came_from) {
     install();
     run_ok("{ grep -rhI '' 'my tree'; readelf -d 'my tree'/bin/* 'my tree'/lib*/*.so; } > text");
-    assert_contains(read_file("text", NULL), "libferry.so.0");
+    assert_contains(read_file("text", NULL), "libferry.so.1");
     run_expecting(1, "grep -F -e \"$FERRY_SOURCE/\" -e \"$FERRY_BINARY/\" -e \"$PWD\" text");
 }
 

@@ -30,10 +30,12 @@ typedef struct imported_slot {
 static ferry_status export_memory(ferry_slot *slot, int *descriptor) {
     imported_slot *self = slot->state;
 #define SYMBOL(name) FERRY_SYMBOL(*self, name),
+    cudaError_t error = cudaSuccess;
     const char *missing = ferry_load_symbols((ferry_symbol[]){DRIVER_FUNCTIONS(SYMBOL){0}},
-                                             ferry_cuda.find_in_driver, NULL);
+                                             ferry_cuda.find_in_driver, &error);
+    FERRY_TRY(ferry_cuda_check(error, "cudaGetDriverEntryPoint"));
     if (missing)
-        return FERRY_RAISE(FERRY_ERROR_CUDA, "this driver did not give %s", missing);
+        return FERRY_RAISE(FERRY_ERROR_REFUSED, "this driver has no %s", missing);
 
     const CUmemLocation gpu = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = slot->ends->device};
     const CUmemAllocationProp kind = {
