@@ -7,35 +7,29 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/samples.h"
+
 enum {
-    GRACE_MS = 1000,
+    GRACE_SECONDS = 1,
     POLL_MS = 20, // a signal that goes to another thread does not wake this one
 };
 
 // Atomic, because the handler may run on one of the driver's threads.
 static atomic_bool catching;
 static atomic_int caught;
-static atomic_llong caught_at_ms;
+static _Atomic double caught_at;
 static const char *_Atomic unfinished;
-
-static long long progress_at_ms;
-
-static long long now_ms(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1000LL * now.tv_sec + now.tv_nsec / 1000000;
-}
+static double progress_at;
 
 // A run that is stuck in a driver never looks at `caught`. So a second signal kills it; but not one
 // that follows at once, since timeout(1) sends each of its signals twice.
 static void on_signal(int number) {
     if (catching && !caught) {
-        caught_at_ms = now_ms();
+        caught_at = ferry_now();
         caught = number;
-    } else if (!catching || now_ms() - caught_at_ms > GRACE_MS) {
+    } else if (!catching || ferry_now() - caught_at > GRACE_SECONDS) {
         const char *path = unfinished;
         if (path)
             unlink(path);
@@ -76,7 +70,8 @@ void ferry_remove_if_killed(const char *path) {
 
 static bool may_wait(void) {
     errno = EINTR;
-    return !caught || now_ms() - caught_at_ms < GRACE_MS || now_ms() - progress_at_ms < GRACE_MS;
+    return !caught || ferry_now() - caught_at < GRACE_SECONDS ||
+           ferry_now() - progress_at < GRACE_SECONDS;
 }
 
 int ferry_open_stream(const char *path) {
@@ -103,7 +98,7 @@ bool ferry_write(int descriptor, const char *bytes, size_t count) {
         if (written > 0) {
             bytes += written;
             count -= (size_t)written;
-            progress_at_ms = now_ms();
+            progress_at = ferry_now();
         } else if ((written < 0 && errno != EAGAIN && errno != EINTR) || !may_wait()) {
             return false;
         }

@@ -2,61 +2,42 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/interrupt.h"
-#include "base/place.h"
 #include "base/say.h"
 
 static const char *reserved[FERRY_MOST_OUTPUTS];
+static int reserved_count;
 
-static const char *advice(int error) {
-    switch (error) {
-    case ENOENT:
-        return "; create its folder first";
-    case EISDIR:
-        return "; name a file inside it";
-    case EACCES:
-    case EROFS:
-        return "; choose a place that you may write to";
-    case ENOSPC:
-    case EDQUOT:
-    case EFBIG:
-        return "; make room, or write less";
-    case EPIPE:
-        return "; the program that was reading has ended";
-    case EBADF:
-        return "; it is not open for writing, so redirect it to a file or a pipe";
-    case ELOOP:
-        return "; the links form a loop, so name a file";
-    default:
-        return "";
-    }
-}
+static const char *const advice[] = {
+    [ENOENT] = "; create its folder first",
+    [EISDIR] = "; name a file inside it",
+    [EACCES] = "; choose a place that you may write to",
+    [EROFS] = "; choose a place that you may write to",
+    [ENOSPC] = "; make room, or write less",
+    [EDQUOT] = "; make room, or write less",
+    [EFBIG] = "; make room, or write less",
+    [EPIPE] = "; the program that was reading has ended",
+    [EBADF] = "; it is not open for writing, so redirect it to a file or a pipe",
+    [ELOOP] = "; the links form a loop, so name a file",
+};
 
 static bool give_up(ferry_output *output, int error) {
     ferry_output_abandon(output);
     const char *cause =
         error == EINTR ? "a signal came while nothing was reading it" : strerror(error);
+    const char *fix = (size_t)error < FERRY_COUNT(advice) && advice[error] ? advice[error] : "";
     if (strcmp(output->path, "-") == 0)
-        return FERRY_FAIL("cannot write to standard output: %s%s", cause, advice(error));
-    return FERRY_FAIL("cannot write \"%s\": %s%s", output->path, cause, advice(error));
-}
-
-void ferry_output_survive_failures(void) {
-    ferry_place_secure_standard_streams();
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+        return FERRY_FAIL("cannot write to standard output: %s%s", cause, fix);
+    return FERRY_FAIL("cannot write \"%s\": %s%s", output->path, cause, fix);
 }
 
 void ferry_output_reserve(const char *path) {
-    size_t free_slot = 0;
-    while (free_slot + 1 < FERRY_MOST_OUTPUTS && reserved[free_slot])
-        free_slot++;
-    reserved[free_slot] = path;
+    if (reserved_count < FERRY_MOST_OUTPUTS)
+        reserved[reserved_count++] = path;
     if (ferry_output_same(path, "-"))
         ferry_place_divert_printing();
 }
@@ -86,23 +67,19 @@ static bool attach(ferry_output *output, int descriptor) {
     return output->file || give_up(output, ENOMEM);
 }
 
-static mode_t default_mode(void) {
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-static bool open_temporary(ferry_output *output, mode_t mode) {
+// It takes the permissions of the file that it will replace, or those of any new file.
+static bool open_temporary(ferry_output *output, const struct stat *replaced) {
     int descriptor = -1;
-    if (ferry_join_path(output->temporary, output->target, ferry_folder_length(output->target),
-                        ".ferry-XXXXXX")) {
+    if (ferry_path_beside(output->temporary, output->target, ".ferry-XXXXXX")) {
         ferry_remove_if_killed(output->temporary);
         descriptor = mkostemp(output->temporary, O_CLOEXEC);
     }
+    const mode_t mask = umask(0);
+    umask(mask);
     if (descriptor < 0)
         output->temporary[0] = '\0';
     else // Some file systems have no permissions to set, and the contents matter more.
-        (void)fchmod(descriptor, mode);
+        (void)fchmod(descriptor, replaced ? replaced->st_mode & 0777 : 0666 & ~mask);
     return attach(output, descriptor);
 }
 
@@ -121,7 +98,7 @@ bool ferry_output_open(ferry_output *output, const char *path) {
     if (!place.replaceable)
         return attach(output, ferry_open_stream(place.target));
     memcpy(output->target, place.target, sizeof output->target);
-    return open_temporary(output, place.exists ? place.status.st_mode & 0777 : default_mode());
+    return open_temporary(output, place.exists ? &place.status : NULL);
 }
 
 bool ferry_output_check(const char *path) {
@@ -142,55 +119,33 @@ bool ferry_output_check(const char *path) {
 static bool is_taken(const char *path) {
     struct stat status;
     bool taken = lstat(path, &status) == 0;
-    for (size_t i = 0; !taken && i < FERRY_MOST_OUTPUTS && reserved[i]; i++)
+    for (int i = 0; !taken && i < reserved_count; i++)
         taken = ferry_output_same(reserved[i], path);
     return taken;
 }
 
-static void next_picture_name(const char *stem, int *number, char path[PATH_MAX]) {
-    do
-        snprintf(path, PATH_MAX, "%s-%03d.png", stem, ++*number);
-    while (is_taken(path));
-}
-
 void ferry_output_new_picture_name(const char *stem, char path[PATH_MAX]) {
-    next_picture_name(stem, &(int){0}, path);
+    int number = 0;
+    do
+        snprintf(path, PATH_MAX, "%s-%03d.png", stem, ++number);
+    while (is_taken(path));
 }
 
 bool ferry_output_open_new_picture(ferry_output *output, const char *stem) {
     *output = (ferry_output){.path = output->target, .stem = stem};
     ferry_output_new_picture_name(stem, output->target);
-    return open_temporary(output, default_mode());
+    return open_temporary(output, NULL);
 }
 
-// Renames, but fails with EEXIST rather than replace a file.
-static bool rename_exclusively(const char *from, const char *to) {
-    if (link(from, to) == 0) {
-        unlink(from);
-        return true;
-    }
-    // FAT and many shared folders have no hard links. There an empty file holds the name, for the
-    // one call that puts the finished file in its place.
-    const int holder = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (holder < 0)
-        return false;
-    close(holder);
-    if (rename(from, to) == 0)
-        return true;
-    const int error = errno;
-    unlink(to);
-    errno = error;
-    return false;
-}
-
+// Creating a file with O_EXCL is atomic on every file system, so two runs never get one name. The
+// empty file holds the name until the picture is renamed over it.
 static bool claim_picture_name(ferry_output *output) {
-    for (int number = 0;;) {
-        next_picture_name(output->stem, &number, output->target);
-        if (rename_exclusively(output->temporary, output->target))
-            return true;
-        if (errno != EEXIST)
-            return false;
-    }
+    int holder = -1;
+    do {
+        ferry_output_new_picture_name(output->stem, output->target);
+        holder = open(output->target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (holder < 0 && errno == EEXIST);
+    return holder >= 0 && close(holder) == 0;
 }
 
 // ---- Closing ------------------------------------------------------------------------------------
@@ -208,21 +163,22 @@ static bool close_file(ferry_output *output) {
     return !file || fclose(file) == 0;
 }
 
-static void forget_temporary(ferry_output *output) {
-    ferry_remove_if_killed(NULL);
-    output->temporary[0] = '\0';
-}
-
 bool ferry_output_commit(ferry_output *output) {
     if (!ferry_output_healthy(output))
         return false;
     if (!output->temporary[0])
         return close_file(output) || give_up(output, errno);
     if (fsync(output->descriptor) != 0 || !close_file(output) ||
-        !(output->stem ? claim_picture_name(output)
-                       : rename(output->temporary, output->target) == 0))
+        (output->stem && !claim_picture_name(output)))
         return give_up(output, errno);
-    forget_temporary(output);
+    if (rename(output->temporary, output->target) != 0) {
+        const int error = errno;
+        if (output->stem)
+            unlink(output->target);
+        return give_up(output, error);
+    }
+    ferry_remove_if_killed(NULL);
+    output->temporary[0] = '\0';
     return true;
 }
 
@@ -234,5 +190,6 @@ void ferry_output_abandon(ferry_output *output) {
     close_file(output);
     if (output->temporary[0])
         unlink(output->temporary);
-    forget_temporary(output);
+    ferry_remove_if_killed(NULL);
+    output->temporary[0] = '\0';
 }

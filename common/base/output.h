@@ -3,11 +3,9 @@
 // for the program, "-" among them, are written directly.
 #pragma once
 
-#include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 
-#include "base/clash.h"
+#include "base/place.h"
 
 enum {
     FERRY_MOST_OUTPUTS = 4,
@@ -23,10 +21,6 @@ typedef struct ferry_output {
     char target[PATH_MAX];
     char temporary[PATH_MAX]; // empty when writing directly
 } ferry_output;
-
-// Makes a closed pipe, a closed standard stream or a full quota a failed write, which can be
-// reported. Call it before opening anything.
-void ferry_output_survive_failures(void);
 
 // Finds out now, and not after a long run, whether `path` can be written.
 bool ferry_output_check(const char *path);

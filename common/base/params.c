@@ -8,36 +8,15 @@
 
 #include "base/say.h"
 
-typedef struct phrase {
-    char text[256];
-} phrase;
-
 // The values that a parameter takes, in words; empty where its `value` says it all.
-static phrase describe_range(const ferry_param *param) {
-    const char *what = NULL;
-    switch (param->kind) {
-    case PARAM_INTEGER:
-        what = "a whole number";
-        break;
-    case PARAM_POWER_OF_TWO:
-        what = "a power of two";
-        break;
-    case PARAM_REAL:
-        what = "a number";
-        break;
-    case PARAM_EXTENT:
-        what = "WIDTHxHEIGHT, each";
-        break;
-    case PARAM_SWITCH:
-    case PARAM_CHOICE:
-    case PARAM_TEXT:
-    case PARAM_ANY_TEXT:
-        break;
-    }
-    phrase range = {""};
-    if (what)
-        snprintf(range.text, sizeof range.text, "%s from %.15g to %.15g", what, param->min,
-                 param->max);
+static ferry_message describe_range(const ferry_param *param) {
+    static const char *const kinds[] = {[PARAM_INTEGER] = "a whole number",
+                                        [PARAM_POWER_OF_TWO] = "a power of two",
+                                        [PARAM_REAL] = "a number",
+                                        [PARAM_EXTENT] = "WIDTHxHEIGHT, each"};
+    ferry_message range = {""};
+    if ((size_t)param->kind < FERRY_COUNT(kinds) && kinds[param->kind])
+        FERRY_SET(range.text, "%s from %.15g to %.15g", kinds[param->kind], param->min, param->max);
     return range;
 }
 
@@ -53,20 +32,17 @@ static double take_number(const char **text) {
     return end == digits ? (double)NAN : number;
 }
 
-static bool in_range(const ferry_param *param, double number) {
-    return number >= param->min && number <= param->max;
-}
-
-static bool is_whole_in_range(const ferry_param *param, double number) {
-    return in_range(param, number) && number == floor(number);
+// Reads one too, and says whether it is a whole number in the parameter's range.
+static bool take_whole(const ferry_param *param, const char **text, int64_t *value) {
+    const double number = take_number(text);
+    const bool valid = number >= param->min && number <= param->max && number == floor(number);
+    *value = valid ? (int64_t)number : 0;
+    return valid;
 }
 
 static bool parse_integer(const ferry_param *param, const char *text, int64_t *value) {
-    const double number = take_number(&text);
-    if (*text != '\0' || !is_whole_in_range(param, number))
-        return false;
-    *value = (int64_t)number;
-    return param->kind != PARAM_POWER_OF_TWO || (*value & (*value - 1)) == 0;
+    return take_whole(param, &text, value) && *text == '\0' &&
+           (param->kind != PARAM_POWER_OF_TWO || (*value & (*value - 1)) == 0);
 }
 
 // A fraction is welcome too, since a time step is best known as 1/60.
@@ -76,16 +52,13 @@ static bool parse_real(const ferry_param *param, const char *text, double *value
         text++;
         *value /= take_number(&text);
     }
-    return *text == '\0' && in_range(param, *value);
+    return *text == '\0' && *value >= param->min && *value <= param->max;
 }
 
 static bool parse_extent(const ferry_param *param, const char *text, ferry_extent *value) {
-    const double width = take_number(&text);
-    if (*text != 'x' && *text != 'X')
-        return false;
-    text++;
-    const double height = take_number(&text);
-    if (*text != '\0' || !is_whole_in_range(param, width) || !is_whole_in_range(param, height))
+    int64_t width = 0, height = 0;
+    if (!take_whole(param, &text, &width) || (*text != 'x' && *text != 'X') ||
+        !parse_integer(param, text + 1, &height))
         return false;
     *value = (ferry_extent){(int)width, (int)height};
     return true;
@@ -134,7 +107,7 @@ static bool parse_value(const ferry_param *param, const char *text, void *field)
 static bool set(const ferry_param *param, const char *text, void *fields) {
     if (text && parse_value(param, text, (char *)fields + param->offset))
         return true;
-    const phrase range = describe_range(param);
+    const ferry_message range = describe_range(param);
     const char *expected = range.text[0] ? range.text : param->value;
     if (!text || !*text)
         return FERRY_FAIL("--%s needs a value: %s", param->name, expected);
@@ -167,13 +140,6 @@ void ferry_param_put(const ferry_param *param, void *fields, double value) {
 
 // ---- Defaults -----------------------------------------------------------------------------------
 
-static const ferry_param *find(const ferry_param *params, const char *name, size_t length) {
-    for (const ferry_param *param = params; param->name; param++)
-        if (strlen(param->name) == length && strncmp(param->name, name, length) == 0)
-            return param;
-    return NULL;
-}
-
 static bool is_given(ferry_param_set table, const ferry_param *param) {
     return table.given && (*table.given & ferry_param_bit(table.params, param)) != 0;
 }
@@ -191,36 +157,20 @@ static bool is_flag(const char *argument) {
     return strncmp(argument, "--", 2) == 0;
 }
 
-static bool refuse_unknown(const ferry_param_set *sets, size_t set_count, const char *argument) {
-    char known[1024] = "";
-    for (size_t i = 0; i < set_count; i++)
-        for (const ferry_param *param = sets[i].params; param->name; param++)
-            snprintf(known + strlen(known), sizeof known - strlen(known), " --%s", param->name);
-    return FERRY_FAIL("\"%s\" is not a flag. The flags are%s", argument, known);
-}
-
-// Reads the flag at argv[*next], with its value, and moves past them.
-static bool take_flag(const ferry_param_set *sets, size_t set_count, int argc, char *const *argv,
-                      int *next) {
-    const char *argument = argv[(*next)++];
-    if (strcmp(argument, "-h") == 0)
-        argument = "--help";
-    const char *equals = strchr(argument, '=');
-    for (size_t i = 0; i < set_count && is_flag(argument); i++) {
-        const ferry_param *param = find(sets[i].params, argument + 2, strcspn(argument + 2, "="));
-        if (!param)
-            continue;
-        if (sets[i].given)
-            *sets[i].given |= ferry_param_bit(sets[i].params, param);
-        if (param->kind == PARAM_SWITCH)
-            return equals ? FERRY_FAIL("--%s takes no value", param->name)
-                          : set(param, "", sets[i].fields);
-        if (equals)
-            return set(param, equals + 1, sets[i].fields);
-        const bool has_value = *next < argc && !is_flag(argv[*next]);
-        return set(param, has_value ? argv[(*next)++] : NULL, sets[i].fields);
+// Finds the parameter that "--name" or "--name=value" means, and its set. If none, lists them all.
+static const ferry_param *find(const ferry_param_set *sets, size_t set_count, const char *argument,
+                               const ferry_param_set **owner) {
+    char flag[FERRY_NAME_SIZE], known[FERRY_MESSAGE_SIZE] = "";
+    FERRY_SET(flag, "%.*s", (int)strcspn(argument, "="), argument);
+    for (*owner = sets; *owner < sets + set_count; ++*owner) {
+        for (const ferry_param *param = (*owner)->params; param->name; param++) {
+            if (is_flag(flag) && strcmp(flag + 2, param->name) == 0)
+                return param;
+            FERRY_APPEND(known, " --%s", param->name);
+        }
     }
-    return refuse_unknown(sets, set_count, argument);
+    ferry_say("\"%s\" is not a flag. The flags are%s", argument, known);
+    return NULL;
 }
 
 bool ferry_params_parse(const ferry_param_set *sets, size_t set_count, int argc,
@@ -228,9 +178,22 @@ bool ferry_params_parse(const ferry_param_set *sets, size_t set_count, int argc,
     for (size_t i = 0; i < set_count; i++)
         if (!ferry_params_reset(sets[i]))
             return false;
-    for (int next = 1; next < argc;)
-        if (!take_flag(sets, set_count, argc, argv, &next))
+    for (int i = 1; i < argc; i++) {
+        const char *argument = strcmp(argv[i], "-h") == 0 ? "--help" : argv[i];
+        const ferry_param_set *owner = NULL;
+        const ferry_param *param = find(sets, set_count, argument, &owner);
+        if (!param)
             return false;
+        if (owner->given)
+            *owner->given |= ferry_param_bit(owner->params, param);
+        const char *equals = strchr(argument, '='), *value = equals ? equals + 1 : NULL;
+        if (param->kind == PARAM_SWITCH && value)
+            return FERRY_FAIL("--%s takes no value", param->name);
+        if (param->kind != PARAM_SWITCH && !value && i + 1 < argc && !is_flag(argv[i + 1]))
+            value = argv[++i];
+        if (!set(param, param->kind == PARAM_SWITCH ? "" : value, owner->fields))
+            return false;
+    }
     return true;
 }
 
@@ -249,7 +212,7 @@ void ferry_params_print_help(const ferry_param *params) {
             column = 0;
         }
         printf("%*s%s", indent - column, "", param->help);
-        const phrase range = describe_range(param);
+        const ferry_message range = describe_range(param);
         if (range.text[0])
             printf("\n%*s%s", indent, "", range.text);
         if (param->initial)

@@ -1,13 +1,15 @@
-// Where an output's path leads, however it is spelled.
+// Where an output's path leads, however it is spelled, and which outputs would spoil each other.
+// Files are compared by identity, never by name.
 #pragma once
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/stat.h>
 
 typedef struct ferry_place {
     int named_descriptor; // for "-", /dev/fd/N and their like, or -1
-    int descriptor;       // that one, or else the standard stream that is open on the file, or -1
+    int descriptor;       // that one, or another that the shell has opened on the file, or -1
     bool replaceable;     // a file that can be written under another name and renamed
     bool exists;
     struct stat status;    // of the file or, if it does not exist, of its folder
@@ -17,17 +19,31 @@ typedef struct ferry_place {
 // Sets errno on failure.
 bool ferry_place_find(const char *path, ferry_place *place);
 
-// Whether what is written to one would spoil what is written to the other.
-bool ferry_places_clash(const ferry_place *first, const ferry_place *second);
+// Gives the path of `name` in the folder that holds `file`, or fails with ENAMETOOLONG.
+bool ferry_path_beside(char path[PATH_MAX], const char *file, const char *name);
 
-// Fills each closed standard stream with one that refuses writes, so that no file takes its number.
-void ferry_place_secure_standard_streams(void);
+// Makes a closed pipe, a closed standard stream or a full quota a failed write, which can be
+// reported. Call it before opening anything.
+void ferry_output_survive_failures(void);
 
 // From here on only "-" leads to standard output, and what is printed goes to standard error.
 void ferry_place_divert_printing(void);
 
-// The length of the part before the file's own name, with its slash.
-int ferry_folder_length(const char *path);
+// Whether two paths would end up as one file. /dev/null and a terminal may be shared.
+bool ferry_output_same(const char *first, const char *second);
 
-// Joins the first `length` bytes of `folder` to `name`, or fails with ENAMETOOLONG.
-bool ferry_join_path(char path[PATH_MAX], const char *folder, int length, const char *name);
+// Whether the path is "-", or another spelling of that descriptor.
+bool ferry_output_is_standard(const char *path);
+
+typedef struct ferry_file_flag {
+    const char *flag;
+    const char *path;
+    const char *extension;
+    bool binary;
+} ferry_file_flag;
+
+// Whether each file is apart from the others and from the messages. If not, says why.
+bool ferry_outputs_are_apart(const ferry_file_flag *files, size_t count);
+
+// The same for the one text file of a program that prints its results. Accepts a NULL path.
+bool ferry_output_is_apart_from_results(const char *flag, const char *path);

@@ -1,7 +1,10 @@
-// The median of any number of timings, in fixed memory.
+// Timing: a clock, and the median of any number of timings in fixed memory.
 #pragma once
 
 #include <stdint.h>
+
+// Seconds on a clock that never jumps. A signal handler may read it.
+double ferry_now(void);
 
 enum {
     FERRY_SAMPLES_KEPT = 4096

@@ -3,12 +3,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "base/spell.h"
-
 #include "base/interrupt.h"
+#include "base/spell.h"
 
 static const char *program_name = "ferry";
 static char last_said[8192];
@@ -19,12 +17,6 @@ static struct {
     double started;
     double next_update;
 } progress;
-
-double ferry_now(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 // Not through stdio, where a full pipe would outlast a signal.
 static void put(const char *text) {

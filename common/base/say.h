@@ -2,8 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 
+#include "base/samples.h"
 #include "base/text.h"
 
 // Sets the name that begins each message.
@@ -23,6 +23,3 @@ bool ferry_fail_lost(const char *message);
 // Keeps a line of progress up to date, on a terminal only and once a task has proved slow.
 void ferry_progress(const char *task, int64_t done, int64_t total);
 void ferry_progress_end(void);
-
-// Seconds on a clock that never jumps.
-double ferry_now(void);

@@ -68,8 +68,12 @@ TEST(dev_null_and_a_terminal_may_be_shared) {
 
 TEST(a_log_is_appended_to) {
     static const char *const ways[] = {
-        "/proc/self/fd/3 3>>log", "/proc/thread-self/fd/3 3>>log", "link 3>>log", "log 2>>log",
+        "/proc/self/fd/3 3>>log",
+        "/proc/thread-self/fd/3 3>>log",
+        "link 3>>log",
+        "log 2>>log",
         "/proc/$$/fd/4",
+        "log 3>>log 4>&-",
     };
     run_ok("ln -s /dev/fd/3 link");
     for (size_t i = 0; i < COUNT(programs); i++)
@@ -86,6 +90,8 @@ TEST(a_log_is_appended_to) {
 TEST(writers_of_one_log_do_not_overwrite_each_other) {
     run_ok("{ " CARD "--report /dev/fd/3 && echo after >&3; } 3>log");
     assert_memory_equal(read_file("log", NULL), "{\n", 2);
+    assert_contains(read_file("log", NULL), "}\nafter\n");
+    run_ok("{ " CARD "--report log && echo after >&3; } 3>log");
     assert_contains(read_file("log", NULL), "}\nafter\n");
     run_ok(CARD "--report - >log 2>log");
     assert_contains(read_file("log", NULL), "card: computing on");
