@@ -1,5 +1,7 @@
-add_executable(ferry-hello main.c)
+add_executable(ferry-hello main.cu)
 target_link_libraries(ferry-hello PRIVATE ferry glfw OpenGL::OpenGL m)
-if(FERRY_WITH_CUDA)
-    target_sources(ferry-hello PRIVATE ripple.cu)
+if(NOT FERRY_WITH_CUDA)
+    # The same file is plain C++ once CUDA's two keywords mean nothing.
+    set_source_files_properties(main.cu PROPERTIES LANGUAGE CXX)
+    target_compile_definitions(ferry-hello PRIVATE __host__= __device__=)
 endif()
