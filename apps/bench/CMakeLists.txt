@@ -1,10 +1,8 @@
-# A library, so that the tests can link it to the CUDA double.
-add_library(bench_core OBJECT
-    carriers.c chart.c json.c main.c measure.c reader.c results.c survey.c table.c)
+# A library, so that the tests can link it to the CUDA mock.
+add_library(bench_core OBJECT chart.c main.c methods.c results.c run.c)
 ferry_headers(bench_core)
-target_link_libraries(bench_core PUBLIC ferry_display PRIVATE ferry_core_private)
+target_link_libraries(bench_core PUBLIC ferry_display)
 if(FERRY_WITH_CUDA)
-    target_sources(bench_core PRIVATE baselines.c)
     target_include_directories(bench_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 

@@ -1,5 +1,6 @@
 // The results as an SVG chart: a panel of bars for each size, each to its own scale.
 #include <math.h>
+#include <string.h>
 
 #include "bench/results.h"
 
@@ -15,14 +16,12 @@ enum {
     BAR_HEIGHT = 16,
 };
 
-// A name is the driver's to choose, so markup is escaped, and only printable ASCII is kept.
+// A name is the driver's to choose, so markup and all but printable ASCII are escaped.
 static void print_name(const char *name, FILE *file) {
-    for (const unsigned char *next = (const unsigned char *)name; *next; next++) {
-        if (*next == '<' || *next == '>' || *next == '&')
-            fprintf(file, "&#%d;", *next);
-        else
-            fputc(*next < ' ' || *next > '~' ? '?' : *next, file);
-    }
+    char ascii[4 * FERRY_NAME_SIZE];
+    ferry_escape(ascii, sizeof ascii, name, FERRY_KEEP_ASCII);
+    for (const char *next = ascii; *next; next++)
+        fprintf(file, strchr("<>&", *next) ? "&#%d;" : "%c", *next);
 }
 
 static void print_heading(const bench_results *results, FILE *file) {
@@ -31,14 +30,7 @@ static void print_heading(const bench_results *results, FILE *file) {
     fprintf(file, " to GL, in GB/s</text>\n<text x='%d' y='51' fill='#59636e'>Depth %d, into ",
             MARGIN, results->depth);
     print_name(results->display, file);
-    fprintf(file, ", which %s</text>\n", bench_reading(results));
-}
-
-static double fastest_rate(const bench_results *results, int size) {
-    double fastest = 0;
-    for (int i = 0; i < results->row_count; i++)
-        fastest = fmax(fastest, bench_gb_per_s(results, &results->rows[i], size));
-    return fastest;
+    fprintf(file, ", which %s</text>\n", bench_reading_label(results));
 }
 
 static void print_bar(const bench_results *results, const bench_row *row, int size, int y,
@@ -47,24 +39,20 @@ static void print_bar(const bench_results *results, const bench_row *row, int si
     const double rate = bench_gb_per_s(results, row, size);
     if (!isfinite(rate)) {
         fprintf(file, "<text x='%d' y='%d' fill='#cf222e'>%s</text>\n", x + 5, y + BAR_HEIGHT - 3,
-                bench_was_timed(row, size) ? "wrong contents" : "not measured");
+                row->cells[size].problem.reason ? "not measured" : "wrong contents");
         return;
     }
-    const double length = fmax(1, LONGEST_BAR * rate / fastest_rate(results, size));
+    double fastest = 0;
+    for (int i = 0; i < results->row_count; i++)
+        fastest = fmax(fastest, bench_gb_per_s(results, &results->rows[i], size));
+    const double length = fmax(1, LONGEST_BAR * rate / fastest);
     fprintf(file,
             "<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'><title>%s us a "
             "frame</title></rect>\n"
             "<text x='%.1f' y='%d'>%s</text>\n",
-            x, y, length, BAR_HEIGHT, row->baseline ? "#afb8c1" : "#0b6bcb",
+            x, y, length, BAR_HEIGHT, row->route == FERRY_ROUTE_AUTO ? "#afb8c1" : "#0b6bcb",
             bench_number_label(row->cells[size].us).text, x + length + 5, y + BAR_HEIGHT - 3,
             bench_number_label(rate).text);
-}
-
-static void print_row(const bench_results *results, const bench_row *row, int y, FILE *file) {
-    fprintf(file, "<text x='%d' y='%d' text-anchor='end'>%s</text>\n", MARGIN + NAMES_WIDTH - 10,
-            y + BAR_HEIGHT - 3, row->name);
-    for (int size = 0; size < results->size_count; size++)
-        print_bar(results, row, size, y, file);
 }
 
 static void print_notes(const bench_results *results, int y, FILE *file) {
@@ -76,7 +64,7 @@ static void print_notes(const bench_results *results, int y, FILE *file) {
     for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {
         if (row->note)
             fprintf(file, start, MARGIN, y += NOTE_HEIGHT, row->name, ": ", row->note);
-        if (row->unavailable[0])
+        if (row->unavailable.reason)
             FERRY_APPEND(lacking, "%s%s", lacking[0] ? ", " : "", row->name);
     }
     if (lacking[0])
@@ -84,10 +72,10 @@ static void print_notes(const bench_results *results, int y, FILE *file) {
 }
 
 void bench_print_chart(const bench_results *results, FILE *file) {
-    const bench_row *shown[BENCH_MOST_ROWS];
+    const bench_row *shown[BENCH_ROWS];
     int count = 0, notes = 1;
     for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {
-        if (!row->unavailable[0])
+        if (!row->unavailable.reason)
             shown[count++] = row;
         notes += row->note != NULL;
     }
@@ -106,8 +94,12 @@ void bench_print_chart(const bench_results *results, FILE *file) {
         fprintf(file, "<text x='%d' y='%d' font-weight='600'>%s</text>\n",
                 MARGIN + NAMES_WIDTH + size * PANEL_WIDTH, TOP - 12,
                 bench_size_label(results->sizes[size]).text);
-    for (int i = 0; i < count; i++)
-        print_row(results, shown[i], TOP + i * ROW_HEIGHT, file);
+    for (int i = 0, y = TOP; i < count; i++, y += ROW_HEIGHT) {
+        fprintf(file, "<text x='%d' y='%d' text-anchor='end'>%s</text>\n",
+                MARGIN + NAMES_WIDTH - 10, y + BAR_HEIGHT - 3, shown[i]->name);
+        for (int size = 0; size < results->size_count; size++)
+            print_bar(results, shown[i], size, y, file);
+    }
     print_notes(results, TOP + count * ROW_HEIGHT + NOTE_HEIGHT, file);
     fputs("</svg>\n", file);
 }

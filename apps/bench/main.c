@@ -1,18 +1,15 @@
 // ferry-bench: times verified frames on every route that the machine has.
-#include <stdlib.h>
-
 #include "base/output.h"
-#include "bench/survey.h"
-#include "demo/demo.h"
-#include "display/gl.h"
-#include "display/headless.h"
-#include "display/window.h"
+#include "base/params.h"
+#include "bench/methods.h"
+#include "display/display.h"
+#include "display/status.h"
 
 typedef struct options {
     bool headless;
     bool mesa;
     const char *device;
-    int route;
+    int route; // 0 for all, or the number of a row, counting from 1
     int64_t kibibytes;
     int64_t depth;
     double seconds;
@@ -22,6 +19,8 @@ typedef struct options {
     bool version;
 } options;
 
+static char row_choices[FERRY_NAME_SIZE] = "all"; // list_rows adds the rest
+
 #define FIELD(name) offsetof(options, name)
 
 static const ferry_param params[] = {
@@ -30,7 +29,7 @@ static const ferry_param params[] = {
     {"mesa", PARAM_SWITCH, FIELD(mesa), .help = "use EGL on Mesa: the mixed case, with no display"},
     {"device", PARAM_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
      .help = "the compute GPU (default FERRY_DEVICE, or auto)"},
-    {"route", PARAM_CHOICE, FIELD(route), BENCH_ROW_CHOICES, "all",
+    {"route", PARAM_CHOICE, FIELD(route), row_choices, "all",
      .help = "time only this, and the link"},
     {"kib", PARAM_INTEGER, FIELD(kibibytes), "N", NULL, 1, 1 << 20, "time only frames of N KiB"},
     {"depth", PARAM_INTEGER, FIELD(depth), "N", "3", 1, FERRY_MAX_DEPTH,
@@ -54,106 +53,164 @@ static void print_help(void) {
            "2 a wrong flag or value.\n");
 }
 
-// ---- The GL context -----------------------------------------------------------------------------
+// ---- Measuring each row -------------------------------------------------------------------------
 
-typedef struct context {
-    ferry_window *window; // never shown
-    ferry_headless headless;
-} context;
-
-static int compute_gpu(const char *device) {
-    ferry *trial = NULL;
-    if (ferry_open(&(ferry_desc){.route = "auto", .device = device}, &trial) != FERRY_OK &&
-        ferry_open(&(ferry_desc){.route = "auto", .device = "auto"}, &trial) != FERRY_OK)
-        return -1;
-    const int ordinal = ferry_get_info(trial)->device;
-    ferry_close(trial);
-    return ordinal;
-}
-
-static bool open_context(const options *chosen, context *gl) {
-    if (!chosen->headless && !chosen->mesa) {
-        const char *why = NULL;
-        gl->window = ferry_window_open("ferry-bench", (ferry_extent){64, 64}, &why);
-        if (gl->window)
-            return display_gl_load();
-        ferry_say("no window can be made (%s), so this run is headless", why);
+static void list_rows(bench_results *results) {
+    bench_row *row = results->rows;
+    *row++ = (bench_row){"link", FERRY_ROUTE_AUTO};
+    *row++ = (bench_row){"naive", FERRY_ROUTE_AUTO};
+    for (ferry_route route = 0; route < FERRY_ROUTE_COUNT; route++) {
+        const char *name = ferry_route_get(route)->name;
+        *row = (bench_row){.route = route};
+        FERRY_SET(row++->name, "%s", name);
+        // The first way of staging needs no row, since "auto" takes it wherever it works.
+        for (ferry_staging way = FERRY_STAGING_AUTO + 2;
+             route == FERRY_ROUTE_STAGED && way < FERRY_STAGING_COUNT; way++) {
+            *row = (bench_row){.route = route, .staging = way};
+            FERRY_SET(row++->name, "%s-%s", name, ferry_staging_name(way));
+        }
     }
-    return ferry_headless_open(&gl->headless, chosen->mesa ? -1 : compute_gpu(chosen->device)) &&
-           display_gl_load();
+    results->row_count = BENCH_ROWS;
+    for (int i = 0; i < BENCH_ROWS; i++)
+        FERRY_APPEND(row_choices, "|%s", results->rows[i].name);
 }
 
-// ---- The run ------------------------------------------------------------------------------------
+static void set_unavailable(bench_row *row, ferry_reason reason, const char *why) {
+    row->unavailable.reason = ferry_reason_name(reason);
+    FERRY_SET(row->unavailable.why, "%s", why);
+}
+
+// The plan's refusals are known already. A route that failed is tried again, to learn how it fails.
+static void rule_out(bench_row *row, const ferry_info *info) {
+    const ferry_route_info *route = row->route >= 0 ? &info->routes[row->route] : NULL;
+    if (route && route->reason && route->reason != FERRY_REASON_ROUTE_FAILED)
+        set_unavailable(row, route->reason, route->why);
+    else if (!route && !info->on_device)
+        set_unavailable(row, info->reason, info->why);
+}
+
+static const char *note_on(const bench_row *row, const ferry_info *info) {
+    if (ferry_route_get(row->route)->needs == FERRY_NEEDS_DISPLAY_GPU &&
+        info->device == info->display_device)
+        return "one GPU is at both ends; --device can name another";
+    ferry_staging taken = FERRY_STAGING_AUTO;
+    if (row->route == FERRY_ROUTE_STAGED && row->staging == FERRY_STAGING_AUTO &&
+        ferry_staging_named(info->staging, &taken) && taken == FERRY_STAGING_UPLOAD)
+        return "uploaded, since CUDA cannot lock GL's memory";
+    return NULL;
+}
+
+static void measure_row(bench_results *results, bench_row *row, ferry_desc desc, double seconds) {
+    desc.route = ferry_route_get(row->route)->name;
+    desc.staging = ferry_staging_name(row->staging);
+    desc.accept_cpu = ferry_route_get(row->route)->needs == FERRY_NEEDS_NO_GPU;
+    desc.device = desc.accept_cpu ? "auto" : desc.device;
+    ferry *opened = NULL;
+    if (ferry_open(&desc, &opened) != FERRY_OK) {
+        set_unavailable(row, FERRY_REASON_ROUTE_FAILED, ferry_last_error());
+        return;
+    }
+    const bench_method *method = &bench_channel;
+    if (FERRY_WITH_CUDA && row->route == FERRY_ROUTE_AUTO)
+        method = row == results->rows ? &bench_link : &bench_naive;
+    for (int size = 0; size < results->size_count; size++) {
+        bench_run run = {opened, results->sizes[size], results->depth, &row->cells[size]};
+        bench_measure(method, &run, seconds);
+    }
+    row->note = note_on(row, ferry_get_info(opened));
+    ferry_close(opened);
+}
+
+// Every row computes on the GPU that Ferry would choose by itself, so that they can be compared.
+static bool measure_rows(bench_results *results, ferry_desc desc, double seconds) {
+    ferry *chosen = NULL;
+    if (!ferry_succeeded(ferry_open(&desc, &chosen)))
+        return false;
+    const ferry_info *info = ferry_get_info(chosen);
+    FERRY_SET(results->compute, "%s", info->compute);
+    FERRY_SET(results->display, "%s", info->display);
+    results->read_in_place = info->software_gl;
+    for (int i = 0; i < results->row_count; i++)
+        rule_out(&results->rows[i], info);
+    char ordinal[16];
+    FERRY_SET(ordinal, "%d", info->device);
+    desc.device = ordinal;
+    ferry_close(chosen);
+
+    for (int i = 0; i < results->row_count; i++) {
+        ferry_progress("route", i, results->row_count);
+        if (!results->rows[i].unavailable.reason)
+            measure_row(results, &results->rows[i], desc, seconds);
+    }
+    ferry_progress_end();
+    return true;
+}
 
 static bool measure(const options *chosen, bench_results *results) {
-    *results = (bench_results){.depth = (int)chosen->depth,
-                               .size_count = 4,
-                               .sizes = {64 << 10, 1 << 20, 16 << 20, 128 << 20}};
+    results->depth = (int)chosen->depth;
     if (chosen->kibibytes > 0) {
         results->size_count = 1;
         results->sizes[0] = (size_t)chosen->kibibytes << 10U;
     }
-    context gl = {0};
-    bool measured = open_context(chosen, &gl);
-    const bench_survey survey = {gl.window ? ferry_window_get_proc_address
-                                           : ferry_headless_get_proc_address,
-                                 chosen->device, chosen->route, chosen->seconds};
-    measured = measured && bench_run_survey(&survey, results);
-    ferry_headless_close(&gl.headless);
-    ferry_window_close(gl.window);
+    if (chosen->route > 0) { // the link stays, to compare with
+        results->rows[1] = results->rows[chosen->route - 1];
+        results->row_count = chosen->route > 1 ? 2 : 1;
+    }
+    ferry_desc compute = {NULL, "auto", chosen->device, .accept_cpu = true, .staging = "auto"};
+    const ferry_display_want want = chosen->headless ? FERRY_WANT_HEADLESS : FERRY_WANT_ANY;
+    const ferry_display_desc desc = {"ferry-bench",
+                                     {64, 64},
+                                     chosen->mesa ? FERRY_WANT_MESA : want,
+                                     FERRY_DRAW_DISPLAY,
+                                     compute};
+    ferry_display display;
+    bool measured = ferry_display_open(&display, &desc);
+    compute.get_proc_address = display.backend->get_proc_address;
+    measured = measured && measure_rows(results, compute, chosen->seconds);
+    ferry_display_close(&display);
     return measured;
 }
 
-static bool save_chart(const bench_results *results, const char *path) {
+// ---- Reporting ----------------------------------------------------------------------------------
+
+static bool save(const char *path, void (*print)(const bench_results *, FILE *),
+                 const bench_results *results) {
     ferry_output output;
     if (!ferry_output_open(&output, path))
         return false;
-    bench_print_chart(results, output.file);
+    print(results, output.file);
     return ferry_output_commit(&output);
 }
 
-// The link and the naive copy are only there to compare with, unless one was asked for.
-static bool has_result(const options *chosen, const bench_results *results) {
-    const bench_row *last = &results->rows[results->row_count - 1];
-    for (const bench_row *row = results->rows; row <= last; row++)
-        for (int size = 0; size < results->size_count; size++)
-            if ((!row->baseline || (chosen->route > 0 && row == last)) &&
-                bench_was_timed(row, size) && row->cells[size].verified)
-                return true;
-    return false;
-}
-
 static bool report(const options *chosen, const bench_results *results) {
-    bool succeeded = true;
-    if (chosen->json)
-        succeeded = bench_print_json(results, stdout) || FERRY_FAIL("out of memory for the JSON");
-    else
-        bench_print_table(results, stdout);
-    succeeded &= ferry_output_flush_standard();
-    if (!has_result(chosen, results))
+    bool succeeded = save("-", chosen->json ? bench_print_json : bench_print_table, results);
+    const bench_row *end = results->rows + results->row_count;
+    const bench_row *asked = chosen->route > 0 ? end - 1 : NULL;
+    bool has_time = false;
+    for (const bench_row *row = results->rows; row < end; row++) {
+        for (int size = 0; size < results->size_count && !row->unavailable.reason; size++) {
+            const bench_cell *cell = &row->cells[size];
+            // The baselines are only there to compare with, unless one was asked for.
+            has_time |= cell->verified && (row->route != FERRY_ROUTE_AUTO || row == asked);
+            if (cell->problem.reason ? cell->failed : !cell->verified)
+                succeeded = FERRY_FAIL("%s failed with frames of %s", row->name,
+                                       bench_size_label(results->sizes[size]).text);
+        }
+    }
+    if (asked && asked->unavailable.reason)
+        ferry_say("%s was asked for, and this machine lacks it", asked->name);
+    if (!has_time)
         return FERRY_FAIL("no route has a time at any size%s; the results say why",
                           chosen->chart ? ", so no chart was saved" : "");
-    return (!chosen->chart || save_chart(results, chosen->chart)) && succeeded;
-}
-
-static bool all_went_well(const options *chosen, const bench_results *results) {
-    bool well = true;
-    for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++)
-        for (int size = 0; size < results->size_count; size++)
-            if (row->cells[size].faulty ||
-                (bench_was_timed(row, size) && !row->cells[size].verified))
-                well = FERRY_FAIL("%s failed with frames of %s", row->name,
-                                  bench_size_label(results->sizes[size]).text);
-    const bench_row *last = &results->rows[results->row_count - 1];
-    if (chosen->route > 0 && last->unavailable[0])
-        return FERRY_FAIL("%s was asked for, and this machine lacks it", last->name);
-    return well;
+    return (!chosen->chart || save(chosen->chart, bench_print_chart, results)) && succeeded;
 }
 
 int main(int argc, char **argv) {
     ferry_say_as("ferry-bench");
     ferry_output_survive_failures();
-    unsetenv("FERRY_STAGING"); // each path has a row of its own
+    static bench_results results = {.size_count = 4,
+                                    .sizes = {64 << 10, 1 << 20, 16 << 20, 128 << 20}};
+    list_rows(&results);
     options chosen = {0};
     if (!ferry_params_parse(&(ferry_param_set){params, &chosen}, 1, argc, argv))
         return FERRY_EXIT_USAGE;
@@ -163,14 +220,18 @@ int main(int argc, char **argv) {
         puts("ferry-bench " FERRY_VERSION);
     if (chosen.help || chosen.version)
         return ferry_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (!ferry_succeeded(ferry_check_request("auto", chosen.device)))
+    ferry_message error;
+    if (!ferry_request_parse(&(ferry_request){0},
+                             (ferry_request_text){"auto", chosen.device, "auto"},
+                             ferry_request_variables(), &error)) {
+        ferry_say("%s", error.text);
         return FERRY_EXIT_USAGE;
+    }
     if (!ferry_output_is_apart_from_results("chart", chosen.chart))
         return FERRY_EXIT_USAGE;
 
-    static bench_results results;
-    if ((chosen.chart && !ferry_output_check(chosen.chart)) || !measure(&chosen, &results))
-        return EXIT_FAILURE;
-    const bool reported = report(&chosen, &results);
-    return all_went_well(&chosen, &results) && reported ? EXIT_SUCCESS : EXIT_FAILURE;
+    ferry_output_reserve("-"); // from here on, what a driver prints goes to standard error
+    const bool may_start = !chosen.chart || ferry_output_check(chosen.chart);
+    return may_start && measure(&chosen, &results) && report(&chosen, &results) ? EXIT_SUCCESS
+                                                                                : EXIT_FAILURE;
 }

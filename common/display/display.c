@@ -24,8 +24,10 @@ static ferry_request request_of(const ferry_desc *compute) {
 // on EGL too once it has failed on a window.
 static int try_device(ferry_desc compute, const char *device, const char *window_uuid,
                       bool *draws_window) {
-    const ferry_desc desc = {
-        .route = "auto", .device = device, .min_free_bytes = compute.min_free_bytes};
+    const ferry_desc desc = {.route = "auto",
+                             .device = device,
+                             .min_free_bytes = compute.min_free_bytes,
+                             .staging = compute.staging};
     ferry *trial = NULL;
     if (ferry_open(&desc, &trial) != FERRY_OK)
         return FERRY_NO_GPU;

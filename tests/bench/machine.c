@@ -1,8 +1,11 @@
-// Linked into ferry-bench with the double, as the machine that BENCH_MACHINE names.
+// Linked into ferry-bench with the CUDA mock, as the machine that BENCH_MACHINE names.
+#define EGL_NO_X11
+#include <EGL/egl.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "double/double.h"
+#include "support/shadow.h"
 
 __attribute__((constructor)) static void set_up_machine(void) {
     const char *name = getenv("BENCH_MACHINE");
@@ -16,9 +19,13 @@ __attribute__((constructor)) static void set_up_machine(void) {
     double_reset(&machine);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name
-double_proc __wrap_demo_headless_get_proc_address(const char *name);
-double_proc __wrap_demo_headless_get_proc_address(const char *name) {
-    return double_get_proc_address(name);
+// The mock replaces a few of GL's functions, and calls back here for all the others.
+SHADOW double_proc eglGetProcAddress(const char *procname) {
+    static bool asked_by_mock;
+    if (asked_by_mock)
+        return REAL(eglGetProcAddress)(procname);
+    asked_by_mock = true;
+    const double_proc found = double_get_proc_address(procname);
+    asked_by_mock = false;
+    return found;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

@@ -1,4 +1,6 @@
 // ferry-bench with no GPU, and with the argument "double", on the double. No time is judged here.
+#include <ferry.h>
+
 #include "support/program.h"
 
 #define QUICK " --headless --seconds 0.001 --kib 64 "
@@ -21,15 +23,32 @@ static void expect_timed(const char *route, double delay) {
                    65536.1);
 }
 
+static bool is_reason(const char *name) {
+    for (ferry_reason reason = FERRY_REASON_NONE + 1; ferry_reason_name(reason); reason++)
+        if (strcmp(ferry_reason_name(reason), name) == 0)
+            return true;
+    return false;
+}
+
 TEST(with_no_gpu_it_times_the_cpu_and_says_why_not_the_rest) {
     run_ok("ferry-bench" QUICK "--json > r.json");
     expect_timed("cpu", 1);
     assert_true(cJSON_IsNull(cJSON_GetObjectItem(entry_in("results", "cpu"), "share_of_link")));
-    assert_true(strlen(report_text(entry_in("unavailable", "staged"), "reason")) > 10);
+    assert_true(strlen(report_text(entry_in("unavailable", "staged"), "why")) > 10);
+    assert_true(is_reason(report_text(entry_in("unavailable", "staged"), "reason")));
+    assert_true(is_reason(report_text(entry_in("unavailable", "link"), "reason")));
     run_ok("ferry-bench" QUICK "--depth 1 --chart c.svg");
     assert_contains(printed(), "64 KiB");
     assert_contains(printed(), "Unavailable\n  link");
     assert_contains(read_file("c.svg", NULL), ">cpu</text>");
+}
+
+// Under this variable Mesa prints what it knows of the CPU to standard output.
+TEST(what_a_driver_prints_stays_out_of_the_results) {
+    run_ok("GALLIUM_DUMP_CPU=1 ferry-bench --mesa" QUICK "--route cpu --json > r.json");
+    assert_contains(said(), "util_cpu_caps");
+    assert_null(strstr(read_file("r.json", NULL), "util_cpu_caps"));
+    expect_timed("cpu", 1);
 }
 
 TEST(bad_requests_are_refused_and_an_old_chart_is_kept) {
@@ -57,9 +76,19 @@ TEST(each_route_that_the_machine_has_is_timed_at_one_depth) {
 
     run_ok("bench_on_double" QUICK "--depth 1 --json > r.json");
     expect_timed("staged", 0);
-    assert_contains(report_text(entry_in("unavailable", "direct"), "reason"), "drawn in software");
-    assert_null(
-        strstr(report_text(entry_in("unavailable", "direct"), "reason"), "leave it on auto"));
+    assert_string_equal(report_text(entry_in("unavailable", "direct"), "reason"),
+                        "display-software");
+    assert_null(strstr(report_text(entry_in("unavailable", "direct"), "why"), "leave it on auto"));
+}
+
+TEST(the_variables_for_route_and_staging_do_not_apply) {
+    static const char *const stagings[] = {"upload", "nonsense"};
+    for (size_t i = 0; i < COUNT(stagings); i++) {
+        run_ok("FERRY_ROUTE=cpu FERRY_STAGING=%s bench_on_double" QUICK
+               "--route staged --json > r.json",
+               stagings[i]);
+        assert_string_equal(report_text(entry_in("results", "staged"), "staging"), "mapped");
+    }
 }
 
 TEST(frames_that_stop_arriving_are_not_passed_as_fast) {
@@ -76,6 +105,7 @@ TEST(frames_that_stop_arriving_are_not_passed_as_fast) {
 TEST(a_size_that_does_not_fit_is_unavailable) {
     run_ok("BENCH_MACHINE=small bench_on_double" QUICK "--kib 2048 --json > r.json");
     assert_between(report_number(entry_in("unavailable", "staged"), "bytes"), 2 << 20, 2 << 20);
+    assert_string_equal(report_text(entry_in("unavailable", "staged"), "reason"), "out-of-memory");
 }
 
 TEST(a_run_that_times_nothing_fails_and_keeps_the_old_chart) {
@@ -90,16 +120,18 @@ TEST(a_run_that_times_nothing_fails_and_keeps_the_old_chart) {
 TEST(a_gpus_name_stays_text) {
     run_ok("bench_on_double" QUICK "--json --chart c.svg > r.json");
     assert_string_equal(report_text(read_report("r.json"), "compute"), "A <\"GPU\"> & co\x01");
-    assert_contains(read_file("c.svg", NULL), "A &#60;\"GPU\"&#62; &#38; co?");
+    assert_contains(read_file("c.svg", NULL), "A &#60;\"GPU\"&#62; &#38; co\\x01");
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest plain[] = {
         IN_FOLDER(with_no_gpu_it_times_the_cpu_and_says_why_not_the_rest),
+        IN_FOLDER(what_a_driver_prints_stays_out_of_the_results),
         IN_FOLDER(bad_requests_are_refused_and_an_old_chart_is_kept),
     };
     const struct CMUnitTest on_the_double[] = {
         IN_FOLDER(each_route_that_the_machine_has_is_timed_at_one_depth),
+        IN_FOLDER(the_variables_for_route_and_staging_do_not_apply),
         IN_FOLDER(frames_that_stop_arriving_are_not_passed_as_fast),
         IN_FOLDER(a_size_that_does_not_fit_is_unavailable),
         IN_FOLDER(a_run_that_times_nothing_fails_and_keeps_the_old_chart),

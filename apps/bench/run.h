@@ -1,0 +1,51 @@
+// A run times one method of moving frames, at one size, and checks what arrives.
+#pragma once
+
+#include "bench/results.h"
+#include "display/gl.h"
+
+enum {
+    BENCH_LONGEST_BATCH = 4096
+};
+
+// Starts zeroed, but for the first four. Frame n holds the test pattern, with n as its salt.
+typedef struct bench_run {
+    ferry *ferry;
+    size_t bytes;
+    int depth;
+    bench_cell *cell; // takes the result
+
+    // The sender's. The baselines have memory and a buffer of their own in place of a channel.
+    uint32_t sent, read; // counts of frames
+    ferry_channel *channel;
+    void *device, *host;
+    GLuint buffer;
+
+    // The reader's: see bench_read.
+    GLuint sink, log, last_read;
+    int logged;
+    uint32_t numbers[BENCH_LONGEST_BATCH]; // of the frames in the log
+} bench_run;
+
+// A function that returns false has called bench_fail.
+typedef struct bench_method {
+    bool ends_in_gl; // otherwise in `host`
+    bool (*create)(bench_run *run);
+    bool (*send)(bench_run *run);
+    void (*destroy)(bench_run *run); // is called even if `create` failed or was not reached
+    bool (*drain)(bench_run *run);   // optional: waits for the frames that are still on their way
+    bool (*prepare)(bench_run *run); // optional, and not timed: comes before each batch
+} bench_method;
+
+// Runs batches for about `seconds`, and fills the cell with their median or with the problem.
+void bench_measure(const bench_method *method, bench_run *run, double seconds);
+
+// Has GL read a frame. A GPU copies the whole buffer to the sink, as drawing would read it.
+// Software GL reads it in place, since its copy would time the CPU's memcpy. Either way two words,
+// the stamps, go into a log, which is checked after the clock has stopped.
+void bench_read(bench_run *run, GLuint buffer, uint32_t number);
+
+// Keeps the run's first problem in its cell, and returns false.
+bool bench_fail(const bench_run *run, bool out_of_memory, const char *why);
+bool bench_check_gl(const bench_run *run);
+GLuint bench_make_buffer(size_t bytes, GLenum usage);
