@@ -145,6 +145,9 @@ target_compile_definitions(card PRIVATE _GNU_SOURCE SANITIZED=$<BOOL:${FERRY_SAN
 target_link_libraries(card PRIVATE ferry_demo glfw OpenGL::EGL ${CMAKE_DL_LIBS})
 set_target_properties(card PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 
+ferry_test(layers SCRIPT layers/check SET FERRY_SOURCE=${PROJECT_SOURCE_DIR}
+    FERRY_BINARY=${PROJECT_BINARY_DIR} FERRY_INSTALL=$<BOOL:${FERRY_INSTALL}>)
+
 add_subdirectory(doctor)
 add_subdirectory(release)
 
@@ -183,8 +186,8 @@ if(FERRY_NVTX_HEADERS)
 endif()
 target_compile_definitions(demo_routes PRIVATE HAS_PROFILER=$<BOOL:${FERRY_NVTX_HEADERS}>)
 add_executable(bench_on_double bench/machine.c)
-target_link_libraries(bench_on_double PRIVATE bench_core ferry_double)
-target_link_options(bench_on_double PRIVATE LINKER:--wrap=ferry_headless_get_proc_address)
+target_link_libraries(bench_on_double PRIVATE bench_core ferry_double OpenGL::EGL ${CMAKE_DL_LIBS})
+target_compile_definitions(bench_on_double PRIVATE _GNU_SOURCE)
 set_target_properties(bench_on_double PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 ferry_test(bench_double PROGRAM bench_program ARGUMENT double)
 ferry_test(library_channels_gl33 PROGRAM library_channels_double ARGUMENT gl33
