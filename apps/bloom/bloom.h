@@ -4,7 +4,6 @@
 #include "demo/demo.h"
 
 typedef struct bloom_settings {
-    ferry_extent picture;
     int64_t size;
     int64_t blades;
     double turn; // degrees
@@ -12,9 +11,8 @@ typedef struct bloom_settings {
     double split;
 } bloom_settings;
 
-static inline size_t bloom_pixels(const bloom_settings *settings) {
-    return (size_t)settings->picture.width * (size_t)settings->picture.height;
-}
-
 extern const demo_solver bloom_solver;
 extern const demo_renderer bloom_renderer;
+
+// Draws the scene, which is the solver's input, into a texture of the size that is drawn at.
+void bloom_draw_scene(demo_drawing *drawing, unsigned int texture, const demo_camera *camera);

@@ -1,7 +1,7 @@
-#include "compute/each.h"
+#include "compute/stage.h"
 #include "lens.h"
 
-DEMO_KERNEL(bloom_draw_pattern, bloom_job)
-DEMO_KERNEL(bloom_load, bloom_job)
-DEMO_KERNEL(bloom_multiply, bloom_job)
-DEMO_KERNEL(bloom_store, bloom_job)
+COMPUTE_EACH(bloom_draw_pattern, bloom_job)
+COMPUTE_EACH(bloom_load, bloom_job)
+COMPUTE_EACH(bloom_multiply, bloom_job)
+COMPUTE_EACH(bloom_store, bloom_job)

@@ -5,8 +5,6 @@
 // padded with black as far as the pattern reaches, and the light that wraps lands only there.
 #pragma once
 
-#include <stddef.h>
-
 #include "compute/element.h"
 
 enum {
@@ -14,20 +12,15 @@ enum {
     BLOOM_MOST_BLADES = 12,
 };
 
-typedef struct __attribute__((aligned(8))) bloom_complex {
-    float re;
-    float im;
-} bloom_complex;
-
 // A regular polygon whose corners are 1 from its middle.
 typedef struct bloom_iris {
     int blades;
     float half_edge;
     float apothem;
-    bloom_complex normals[BLOOM_MOST_BLADES];
+    compute_complex normals[BLOOM_MOST_BLADES];
 } bloom_iris;
 
-DEMO_ELEMENT bloom_iris bloom_iris_of(int blades, double degrees) {
+COMPUTE_ELEMENT bloom_iris bloom_iris_of(int blades, double degrees) {
     bloom_iris iris = {blades, (float)sin(M_PI / blades), (float)cos(M_PI / blades), {{0, 0}}};
     for (int edge = 0; edge < blades; edge++) {
         const double angle = 2 * M_PI * (degrees / 360 + (double)edge / blades);
@@ -37,7 +30,7 @@ DEMO_ELEMENT bloom_iris bloom_iris_of(int blades, double degrees) {
     return iris;
 }
 
-// The arrays are in the processor's memory, with a plane for each colour.
+// The arrays are in the device's memory, with a plane for each colour.
 typedef struct bloom_job {
     int width;
     int height;
@@ -51,13 +44,13 @@ typedef struct bloom_job {
     int split;      // the first column that is left as it was
 
     float *planes;
-    bloom_complex *spectra;
-    bloom_complex *pattern; // its spectra
-    const demo_texel *input;
-    demo_texel *frame;
+    compute_complex *spectra;
+    compute_complex *pattern; // its spectra
+    const compute_texel *input;
+    compute_texel *frame;
 } bloom_job;
 
-DEMO_ELEMENT float *bloom_plane_at(const bloom_job *job, int colour, int x, int y) {
+COMPUTE_ELEMENT float *bloom_plane_at(const bloom_job *job, int colour, int x, int y) {
     return job->planes +
            ((size_t)colour * (size_t)job->padded_height + (size_t)y) * (size_t)job->padded_width +
            x;
@@ -67,7 +60,7 @@ DEMO_ELEMENT float *bloom_plane_at(const bloom_job *job, int colour, int x, int 
 
 // Far from an opening, light's amplitude is the opening's Fourier transform. By the divergence
 // theorem, a polygon's is a sum over its edges; each edge throws a spike across itself.
-DEMO_ELEMENT float bloom_diffraction(const bloom_iris *iris, float kx, float ky) {
+COMPUTE_ELEMENT float bloom_diffraction(const bloom_iris *iris, float kx, float ky) {
     float re = 0, im = 0;
     for (int edge = 0; edge < iris->blades; edge++) {
         const float c = iris->normals[edge].re, s = iris->normals[edge].im;
@@ -82,7 +75,7 @@ DEMO_ELEMENT float bloom_diffraction(const bloom_iris *iris, float kx, float ky)
 
 // One colour of the pattern, at (x, y) pixels from a light. Longer waves spread further, so each
 // colour is the mean of a band of them. The middle is the light that is not spread at all.
-DEMO_ELEMENT float bloom_pattern(const bloom_job *job, int colour, int x, int y) {
+COMPUTE_ELEMENT float bloom_pattern(const bloom_job *job, int colour, int x, int y) {
     const int wavelengths = 4;
     const float out = (float)(x * x + y * y) / (float)(job->reach * job->reach);
     if (out == 0 || out >= 1)
@@ -99,7 +92,7 @@ DEMO_ELEMENT float bloom_pattern(const bloom_job *job, int colour, int x, int y)
 }
 
 // The light is at the planes' corner, so the pattern wraps round to the other three.
-DEMO_ELEMENT void bloom_draw_pattern(const bloom_job *job, int x, int y) {
+COMPUTE_ELEMENT void bloom_draw_pattern(const bloom_job *job, int x, int y) {
     const int right = 2 * x < job->padded_width ? x : x - job->padded_width;
     const int up = 2 * y < job->padded_height ? y : y - job->padded_height;
     for (int colour = 0; colour < BLOOM_COLOURS; colour++)
@@ -109,14 +102,14 @@ DEMO_ELEMENT void bloom_draw_pattern(const bloom_job *job, int x, int y) {
 // ---- The stages of a step -----------------------------------------------------------------------
 
 // With no GL to draw one, the input is a dim chequer with a few lamps, one of them in a corner.
-DEMO_ELEMENT float bloom_input(const bloom_job *job, int colour, int x, int y) {
+COMPUTE_ELEMENT float bloom_input(const bloom_job *job, int colour, int x, int y) {
     if (job->input)
-        return demo_float_of_half(job->input[y * job->width + x].halves[colour]);
+        return compute_float_of_half(job->input[y * job->width + x].halves[colour]);
     const int is_lamp = x % 193 == 0 && (y + x / 4) % 131 == 0;
     return is_lamp ? 300.0F * (float)(1 + (x + colour) % 3) : 0.1F * (float)((x / 32 + y / 32) % 2);
 }
 
-DEMO_ELEMENT void bloom_load(const bloom_job *job, int x, int y) {
+COMPUTE_ELEMENT void bloom_load(const bloom_job *job, int x, int y) {
     for (int colour = 0; colour < BLOOM_COLOURS; colour++)
         *bloom_plane_at(job, colour, x, y) =
             x < job->width && y < job->height ? bloom_input(job, colour, x, y) : 0;
@@ -124,7 +117,7 @@ DEMO_ELEMENT void bloom_load(const bloom_job *job, int x, int y) {
 
 // A spectrum's first value is the sum of its plane, and dividing by that keeps the amount of light.
 // `row` counts through all the colours.
-DEMO_ELEMENT void bloom_multiply(const bloom_job *job, int column, int row) {
+COMPUTE_ELEMENT void bloom_multiply(const bloom_job *job, int column, int row) {
     const size_t index = (size_t)row * (size_t)job->pitch + (size_t)column;
     const float total =
         job->pattern[(size_t)(row - row % job->padded_height) * (size_t)job->pitch].re;
@@ -135,11 +128,11 @@ DEMO_ELEMENT void bloom_multiply(const bloom_job *job, int column, int row) {
     job->spectra[index].im *= gain;
 }
 
-DEMO_ELEMENT void bloom_store(const bloom_job *job, int x, int y) {
+COMPUTE_ELEMENT void bloom_store(const bloom_job *job, int x, int y) {
     float light[BLOOM_COLOURS];
     for (int colour = 0; colour < BLOOM_COLOURS; colour++)
         light[colour] =
             x >= job->split ? bloom_input(job, colour, x, y) : *bloom_plane_at(job, colour, x, y);
     job->frame[y * job->width + x] =
-        demo_texel_of(light[0], light[1], light[2], x == job->split ? 1.0F : 0.0F);
+        compute_texel_of(light[0], light[1], light[2], x == job->split ? 1.0F : 0.0F);
 }

@@ -18,18 +18,15 @@ static const ferry_param params[] = {
     {0},
 };
 
-static demo_layout layout(const void *fields) {
-    const bloom_settings *settings = fields;
-    const ferry_extent size = settings->picture;
+static demo_layout layout(const demo_setup *setup) {
+    const bloom_settings *settings = setup->settings;
+    const ferry_extent size = setup->picture;
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&bloom_solver),
-        .cpu = &bloom_solver,
-        .channel = {0, FERRY_FORMAT_RGBA16F, size.width, size.height},
-        .frame_bytes = bloom_pixels(settings) * sizeof(demo_texel),
-        .has_input = true,
-        .is_heavy = settings->size > 1536,
-        .renderer_bytes_per_pixel = 4,
-        .state_floats = BLOOM_COLOURS * bloom_pixels(settings),
+        .solver = &bloom_solver,
+        .channels = {{0, FERRY_FORMAT_RGBA16F, size.width, size.height},
+                     {0, FERRY_FORMAT_RGBA16F, size.width, size.height, .backward = true}},
+        .cost = settings->size > 1536 ? DEMO_HEAVY : DEMO_LIGHT,
+        .state_floats = BLOOM_COLOURS * (size_t)size.width * (size_t)size.height,
         .dump_shape = {BLOOM_COLOURS, (size_t)size.height, (size_t)size.width},
         .orbit = {.target = {0, 1, 0},
                   .distance = 6.5F,
@@ -41,17 +38,41 @@ static demo_layout layout(const void *fields) {
     };
 }
 
+// A frame's round trip. In the other demos the shell makes these calls, for one channel.
+static bool send_frame(demo_sender *sender) {
+    ferry_channel *to_gl = sender->channels[0], *from_gl = sender->channels[1];
+
+    // The backward channel's frame is a texture, for GL to draw into.
+    const ferry_frame *scene = NULL;
+    if (!ferry_succeeded(ferry_channel_begin(from_gl, &scene)))
+        return false;
+    bloom_draw_scene(sender->drawing, scene->texture, &sender->camera);
+    sender->lap(sender, DEMO_STAGE_DRAW);
+
+    // Its view is the same pixels as memory. It has one slot, so they are never a frame behind.
+    const ferry_view *pixels = NULL;
+    if (!ferry_succeeded(ferry_channel_submit(from_gl)) ||
+        !ferry_succeeded(ferry_channel_view(from_gl, &pixels)))
+        return false;
+
+    // The solver fills the forward channel's frame, whose view the shell gives to the renderer.
+    const ferry_frame *bloomed = NULL;
+    return ferry_succeeded(ferry_channel_begin(to_gl, &bloomed)) &&
+           sender->step(sender, bloomed, pixels->data) &&
+           ferry_succeeded(ferry_channel_submit(to_gl));
+}
+
 int main(int argc, char **argv) {
     static const demo bloom = {
         .name = "ferry-bloom",
         .summary = "A scene that GL draws, as a lens would show it.",
         .params = params,
-        .settings_bytes = sizeof(bloom_settings),
-        .qualities = {[DEMO_QUALITY_LOW] = "--size=288", [DEMO_QUALITY_MEDIUM] = "--size=512"},
+        .qualities =
+            {[DEMO_QUALITY_LOW] = {{"size", 288}}, [DEMO_QUALITY_MEDIUM] = {{"size", 512}}},
         .most_pixels = {640 * 360, 1280 * 720},
-        .follows_picture = true,
         .layout = layout,
         .renderer = &bloom_renderer,
+        .send = send_frame,
     };
     return demo_main(&bloom, argc, argv);
 }

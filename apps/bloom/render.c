@@ -27,7 +27,7 @@ static void destroy(void *graph) {
 
 static void *create(const void *settings, demo_quality quality) {
     (void)settings;
-    demo_graph *graph = demo_processor_cpu.allocate(sizeof *graph);
+    demo_graph *graph = compute_backend_cpu.allocate(sizeof *graph);
     if (!graph)
         return NULL;
     *graph = (demo_graph){0};
@@ -39,8 +39,8 @@ static void *create(const void *settings, demo_quality quality) {
     return NULL;
 }
 
-static bool draw_input(void *state, GLuint texture, const demo_camera *camera) {
-    const demo_graph *graph = state;
+void bloom_draw_scene(demo_drawing *drawing, GLuint texture, const demo_camera *camera) {
+    const demo_graph *graph = drawing->self;
     glUniformMatrix4fv(demo_graph_uniform(graph, SCENE, "ray_from_clip"), 1, GL_FALSE,
                        camera->ray_from_clip[0]);
     glUniform3fv(demo_graph_uniform(graph, SCENE, "eye"), 1, camera->eye);
@@ -51,7 +51,6 @@ static bool draw_input(void *state, GLuint texture, const demo_camera *camera) {
                 (float)fmod(camera->seconds, 200 * M_PI));
     const demo_image input = {GL_RGBA16F, .texture = texture, camera->drawn, 1};
     demo_pass_run(&graph->passes, graph->programs[SCENE], &input);
-    return true;
 }
 
 static bool draw(void *state, const ferry_view *view, const demo_camera *camera) {
@@ -65,4 +64,4 @@ static bool draw(void *state, const ferry_view *view, const demo_camera *camera)
     return true;
 }
 
-const demo_renderer bloom_renderer = {create, draw, destroy, .draw_input = draw_input};
+const demo_renderer bloom_renderer = {create, draw, destroy};

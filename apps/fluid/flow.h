@@ -2,8 +2,6 @@
 // this. Cell (x, y) is at 2 pi (x, y) / size.
 #pragma once
 
-#include <stdbool.h>
-
 #include "compute/element.h"
 
 #define FLUID_BOX 6.283185307F
@@ -30,18 +28,18 @@ typedef struct fluid_place {
     float right, up;
 } fluid_place;
 
-DEMO_ELEMENT fluid_place fluid_moved(fluid_place from, fluid_vector velocity,
-                                     float cells_per_speed) {
+COMPUTE_ELEMENT fluid_place fluid_moved(fluid_place from, fluid_vector velocity,
+                                        float cells_per_speed) {
     // The limit keeps a wild step within what an int can hold.
-    const float x = demo_clamp(from.right + cells_per_speed * velocity.x, -1e6F, 1e6F);
-    const float y = demo_clamp(from.up + cells_per_speed * velocity.y, -1e6F, 1e6F);
-    const int whole_x = demo_floor(x), whole_y = demo_floor(y);
+    const float x = compute_clamp(from.right + cells_per_speed * velocity.x, -1e6F, 1e6F);
+    const float y = compute_clamp(from.up + cells_per_speed * velocity.y, -1e6F, 1e6F);
+    const int whole_x = compute_floor(x), whole_y = compute_floor(y);
     const fluid_place to = {from.x + whole_x, from.y + whole_y, x - (float)whole_x,
                             y - (float)whole_y};
     return to;
 }
 
-DEMO_ELEMENT int fluid_index(int x, int y, int size) {
+COMPUTE_ELEMENT int fluid_index(int x, int y, int size) {
     return (y & (size - 1)) * size + (x & (size - 1));
 }
 
@@ -63,17 +61,17 @@ static inline fluid_dye fluid_dye_at(const fluid_dye *field, int index) {
 }
 #endif
 
-DEMO_ELEMENT void fluid_put(fluid_vector *field, int index, fluid_vector value) {
+COMPUTE_ELEMENT void fluid_put(fluid_vector *field, int index, fluid_vector value) {
     field[index].x = value.x;
     field[index].y = value.y;
 }
 
-DEMO_ELEMENT fluid_vector fluid_mix(fluid_vector from, fluid_vector to, float share) {
+COMPUTE_ELEMENT fluid_vector fluid_mix(fluid_vector from, fluid_vector to, float share) {
     const fluid_vector mixed = {from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
     return mixed;
 }
 
-DEMO_ELEMENT fluid_vector fluid_linear(const fluid_vector *field, fluid_place at, int size) {
+COMPUTE_ELEMENT fluid_vector fluid_linear(const fluid_vector *field, fluid_place at, int size) {
     return fluid_mix(fluid_mix(fluid_at(field, fluid_index(at.x, at.y, size)),
                                fluid_at(field, fluid_index(at.x + 1, at.y, size)), at.right),
                      fluid_mix(fluid_at(field, fluid_index(at.x, at.y + 1, size)),
@@ -86,16 +84,16 @@ typedef struct fluid_weights {
     float of[4];
 } fluid_weights;
 
-DEMO_ELEMENT fluid_weights fluid_cubic_weights(float t) {
+COMPUTE_ELEMENT fluid_weights fluid_cubic_weights(float t) {
     const float inner = t * (t - 1) * (1.0F / 6), outer = (t + 1) * (t - 2) * 0.5F;
     const fluid_weights weights = {{inner * (2 - t), outer * (t - 1), -outer * t, inner * (t + 1)}};
     return weights;
 }
 
-DEMO_ELEMENT fluid_vector fluid_cubic(const fluid_vector *field, fluid_place at, int size) {
+COMPUTE_ELEMENT fluid_vector fluid_cubic(const fluid_vector *field, fluid_place at, int size) {
     const fluid_weights across = fluid_cubic_weights(at.right), up = fluid_cubic_weights(at.up);
     fluid_vector sum = {0, 0};
-    DEMO_UNROLL
+    COMPUTE_UNROLL
     for (int i = 0; i < 16; i++) {
         const fluid_vector value =
             fluid_at(field, fluid_index(at.x + i % 4 - 1, at.y + i / 4 - 1, size));
@@ -106,10 +104,10 @@ DEMO_ELEMENT fluid_vector fluid_cubic(const fluid_vector *field, fluid_place at,
     return sum;
 }
 
-DEMO_ELEMENT fluid_dye fluid_cubic_dye(const fluid_dye *field, fluid_place at, int size) {
+COMPUTE_ELEMENT fluid_dye fluid_cubic_dye(const fluid_dye *field, fluid_place at, int size) {
     const fluid_weights across = fluid_cubic_weights(at.right), up = fluid_cubic_weights(at.up);
     fluid_dye sum = {0, 0, 0, 0};
-    DEMO_UNROLL
+    COMPUTE_UNROLL
     for (int i = 0; i < 16; i++) {
         const fluid_dye value =
             fluid_dye_at(field, fluid_index(at.x + i % 4 - 1, at.y + i / 4 - 1, size));
@@ -122,8 +120,8 @@ DEMO_ELEMENT fluid_dye fluid_cubic_dye(const fluid_dye *field, fluid_place at, i
 }
 
 // Where what is at a cell now was a step ago, by the velocity half way back.
-DEMO_ELEMENT fluid_place fluid_origin(const fluid_vector *velocity, int x, int y,
-                                      float cells_per_speed, int size) {
+COMPUTE_ELEMENT fluid_place fluid_origin(const fluid_vector *velocity, int x, int y,
+                                         float cells_per_speed, int size) {
     const fluid_place cell = {x, y, 0, 0};
     const fluid_place half_way =
         fluid_moved(cell, fluid_at(velocity, y * size + x), -cells_per_speed / 2);
@@ -139,8 +137,8 @@ DEMO_ELEMENT fluid_place fluid_origin(const fluid_vector *velocity, int x, int y
 //
 // Viscosity then shrinks the wave by exp(-viscosity dt |k|^2), exactly.
 
-DEMO_ELEMENT fluid_vector fluid_unsqueezed(fluid_vector z, fluid_vector mirror, fluid_vector turn,
-                                           float scale) {
+COMPUTE_ELEMENT fluid_vector fluid_unsqueezed(fluid_vector z, fluid_vector mirror,
+                                              fluid_vector turn, float scale) {
     const fluid_vector result = {scale * (z.x - turn.x * mirror.x - turn.y * mirror.y),
                                  scale * (z.y - turn.y * mirror.x + turn.x * mirror.y)};
     return result;
@@ -156,7 +154,7 @@ typedef struct fluid_waves {
 
 // Does the waves k and -k together, so `ky` runs only from 0 to size / 2. It also divides by the
 // size^2 that the two transforms multiply by.
-DEMO_ELEMENT void fluid_project_waves(const fluid_waves *waves, int column, int ky) {
+COMPUTE_ELEMENT void fluid_project_waves(const fluid_waves *waves, int column, int ky) {
     const int size = waves->size, kx = column < size / 2 ? column : column - size;
     const int here = ky * size + column, opposite = fluid_index(-kx, -ky, size);
     if (opposite < here)
@@ -169,7 +167,7 @@ DEMO_ELEMENT void fluid_project_waves(const fluid_waves *waves, int column, int 
         turn.x = (float)(kx * kx - ky * ky) / k2;
         turn.y = (float)(2 * kx * ky) / k2;
         const float lost =
-            waves->share > 0 ? 1 - expf(-demo_clamp(*waves->diffusion * k2, 0, 30)) : 0;
+            waves->share > 0 ? 1 - expf(-compute_clamp(*waves->diffusion * k2, 0, 30)) : 0;
         // At the Nyquist limit a wave has no direction.
         scale = 2 * column == size || 2 * ky == size ? 0 : per_cell / 2 * (1 - waves->share * lost);
     }

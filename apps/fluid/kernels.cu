@@ -1,10 +1,10 @@
-#include "compute/each.h"
+#include "compute/stage.h"
 #include "stages.h"
 
-DEMO_KERNEL(fluid_classic, fluid_step)
-DEMO_KERNEL(fluid_first_half, fluid_step)
-DEMO_KERNEL(fluid_middle, fluid_step)
-DEMO_KERNEL(fluid_carry_tracers, fluid_step)
-DEMO_KERNEL(fluid_second_half, fluid_step)
-DEMO_KERNEL(fluid_show, fluid_step)
-DEMO_KERNEL(fluid_project_waves, fluid_waves)
+COMPUTE_EACH(fluid_classic, fluid_step)
+COMPUTE_EACH(fluid_first_half, fluid_step)
+COMPUTE_EACH(fluid_middle, fluid_step)
+COMPUTE_EACH(fluid_carry_tracers, fluid_step)
+COMPUTE_EACH(fluid_second_half, fluid_step)
+COMPUTE_EACH(fluid_show, fluid_step)
+COMPUTE_EACH(fluid_project_waves, fluid_waves)

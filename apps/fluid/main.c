@@ -35,22 +35,18 @@ static const ferry_param params[] = {
     {0},
 };
 
-static const char *const presets[] = {[FLUID_PRESET_CLASSIC] = "--size=512"};
+static const demo_values presets[] = {[FLUID_PRESET_CLASSIC] = {{"size", 512}}};
 
-static demo_layout layout(const void *fields) {
-    const fluid_settings *settings = fields;
-    const size_t dye_bytes = fluid_dye_cells(settings) * sizeof(demo_texel);
+static demo_layout layout(const demo_setup *setup) {
+    const fluid_settings *settings = setup->settings;
+    const size_t dye_bytes = fluid_dye_cells(settings) * sizeof(compute_texel);
     const size_t frame_bytes = fluid_tracer_count(settings) * sizeof(uint32_t) + dye_bytes;
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&fluid_solver),
-        .cpu = &fluid_solver,
-        .channel = {.bytes = frame_bytes},
-        .frame_bytes = frame_bytes,
-        .renderer_bytes = dye_bytes,
-        .renderer_bytes_per_pixel = 12,
+        .solver = &fluid_solver,
+        .channels = {{.bytes = frame_bytes}},
         .state_floats = fluid_state_floats(settings),
         .dump_shape = {2, (size_t)settings->size, (size_t)settings->size},
-        .rounding_per_step = 1e-6,
+        .cost = DEMO_SLOW_ON_CPU,
         .longest_step = 1.0 / 20,
     };
 }
@@ -60,10 +56,9 @@ int main(int argc, char **argv) {
         .name = "ferry-fluid",
         .summary = "Incompressible flow in a periodic box. Drag to stir it.",
         .params = params,
-        .settings_bytes = sizeof(fluid_settings),
         .presets = presets,
-        .qualities = {[DEMO_QUALITY_LOW] = "--size=256", [DEMO_QUALITY_MEDIUM] = "--size=512"},
-        .is_slow_on_cpu = true,
+        .qualities =
+            {[DEMO_QUALITY_LOW] = {{"size", 256}}, [DEMO_QUALITY_MEDIUM] = {{"size", 512}}},
         .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
         .layout = layout,
         .renderer = &fluid_renderer,

@@ -9,7 +9,7 @@ typedef struct cell {
 } cell;
 
 static double fraction(uint32_t seed, uint32_t counter) {
-    return (double)demo_random_fraction((uint32_t)demo_random_bits(seed, counter));
+    return (double)compute_random_fraction((uint32_t)compute_random_bits(seed, counter));
 }
 
 // A few large waves, each moving the fluid along its own crests, and ribbons of dye to fold.
@@ -56,7 +56,7 @@ static void scatter_tracers(uint32_t seed, const fluid_step *step) {
     const uint32_t side = (uint32_t)lround(sqrt(step->tracer_count)),
                    square = UINT32_MAX / side + 1;
     for (uint32_t i = 0; i < side * side; i++) {
-        const uint64_t bits = demo_random_bits(~seed, i);
+        const uint64_t bits = compute_random_bits(~seed, i);
         step->tracers[i] = (fluid_tracer){i % side * square + (uint32_t)bits % square,
                                           i / side * square + (uint32_t)(bits >> 32U) % square};
     }

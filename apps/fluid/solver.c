@@ -1,39 +1,62 @@
 // The order of the fluid's step, and its memory.
-#include <stdlib.h>
-
-#include "compute/each.h"
-#include "projector.h"
+#include "compute/fft.h"
+#include "compute/graph.h"
+#include "kernels.cu"
 #include "scenes.h"
 #include "stirrer.h"
 
-DEMO_EACH(fluid_classic, fluid_step)
-DEMO_EACH(fluid_first_half, fluid_step)
-DEMO_EACH(fluid_middle, fluid_step)
-DEMO_EACH(fluid_carry_tracers, fluid_step)
-DEMO_EACH(fluid_second_half, fluid_step)
-DEMO_EACH(fluid_show, fluid_step)
+// Pressure and viscosity: a transform, a pass over the waves, and a transform back. On a GPU that
+// is five short kernels, so they are launched as one graph.
+typedef struct projection {
+    compute_graph graph;
+    compute_fft *forward;
+    compute_fft *inverse;
+    fluid_vector *from;
+    fluid_waves waves; // the result goes to its values
+} projection;
 
-typedef struct simulation {
-    const demo_processor *processor;
+typedef struct fluid {
+    compute_device *device;
     fluid_settings settings;
     fluid_stirrer stirrer;
     fluid_step step;
     double longest_step;
-    void *block; // all the arrays
-    fluid_projector *to_middle;
-    fluid_projector *to_velocity;
-} simulation;
+    void *block;          // all the arrays
+    void *host_block;     // the scene is made here, and then this is freed
+    projection to_middle; // not in the classic preset
+    projection to_velocity;
+} fluid;
+
+// ---- Projecting ---------------------------------------------------------------------------------
+
+static bool queue_projection(void *user, void *to) {
+    const projection *self = user;
+    const compute_device *device = self->graph.device;
+    const int size = self->waves.size;
+    return compute_fft_run(device, self->forward, self->from, to) &&
+           COMPUTE_RUN(device, fluid_project_waves, &self->waves, size, size / 2 + 1) &&
+           compute_fft_run(device, self->inverse, to, to);
+}
+
+static bool project(projection *self) {
+    return compute_graph_run(&self->graph, self->waves.values);
+}
+
+static void plan_projection(projection *self, compute_device *device, int size) {
+    self->graph = (compute_graph){device, queue_projection, self};
+    self->forward = compute_fft_plan(
+        device, (compute_fft_shape){COMPUTE_FFT_COMPLEX_FORWARD, size, size, 1, size});
+    self->inverse = compute_fft_plan(
+        device, (compute_fft_shape){COMPUTE_FFT_COMPLEX_INVERSE, size, size, 1, size});
+}
+
+// ---- Starting -----------------------------------------------------------------------------------
 
 static size_t block_bytes(const fluid_settings *settings) {
     const size_t fields = settings->preset == FLUID_PRESET_CLASSIC ? 2 : 3;
     return fields * fluid_cells(settings) * sizeof(fluid_vector) +
            2 * fluid_dye_cells(settings) * sizeof(fluid_dye) +
            fluid_tracer_count(settings) * sizeof(fluid_tracer) + sizeof(float);
-}
-
-// The projections' work areas are about as large as a field each.
-static size_t footprint(const void *settings) {
-    return block_bytes(settings) + 4 * fluid_cells(settings) * sizeof(fluid_vector);
 }
 
 static fluid_step lay_out(const fluid_settings *settings, void *block) {
@@ -52,18 +75,47 @@ static fluid_step lay_out(const fluid_settings *settings, void *block) {
     return step;
 }
 
+static void allocate(void *solver, compute_device *device, const demo_setup *setup) {
+    fluid *self = solver;
+    const fluid_settings *settings = setup->settings;
+    *self = (fluid){device, *settings, fluid_stirrer_from(setup->seed)};
+    self->block = compute_allocate(device, block_bytes(settings));
+    self->host_block = compute_allocate_host(device, block_bytes(settings));
+    if (settings->preset != FLUID_PRESET_CLASSIC)
+        plan_projection(&self->to_middle, device, (int)settings->size);
+    plan_projection(&self->to_velocity, device, (int)settings->size);
+}
+
+static bool start(void *solver, const demo_setup *setup) {
+    fluid *self = solver;
+    const fluid_step step = self->step = lay_out(&self->settings, self->block);
+    self->to_middle.from = step.carried;
+    self->to_middle.waves = (fluid_waves){step.size, step.middle, step.next_diffusion, 0.5F};
+    self->to_velocity.from = step.middle ? step.middle : step.carried;
+    self->to_velocity.waves =
+        (fluid_waves){step.size, step.velocity, step.next_diffusion, step.middle ? 0 : 1};
+
+    const size_t bytes = block_bytes(&self->settings);
+    const fluid_step host = lay_out(&self->settings, self->host_block);
+    memset(self->host_block, 0, bytes);
+    fluid_set_scene(self->settings.scene, setup->seed, &host);
+    const bool copied = compute_copy(self->device, self->block, self->host_block, bytes);
+    compute_release(self->device, self->host_block);
+    return copied;
+}
+
 // ---- Stepping -----------------------------------------------------------------------------------
 
 // Zehnder, Narain and Thomaszewski's advection and reflection, which is second order in time.
-static bool step_by_reflection(simulation *self, ferry_stream stream) {
+static bool step_by_reflection(fluid *self) {
+    const compute_device *device = self->device;
     fluid_step *step = &self->step;
     const int size = step->size;
-    const bool stepped = each_fluid_first_half(step, size, size, stream) &&
-                         fluid_project(self->to_middle, stream) &&
-                         each_fluid_middle(step, size, size, stream) &&
-                         each_fluid_carry_tracers(step, size, step->tracer_count / size, stream) &&
-                         each_fluid_second_half(step, size, size, stream) &&
-                         fluid_project(self->to_velocity, stream);
+    const bool stepped =
+        COMPUTE_RUN(device, fluid_first_half, step, size, size) && project(&self->to_middle) &&
+        COMPUTE_RUN(device, fluid_middle, step, size, size) &&
+        COMPUTE_RUN(device, fluid_carry_tracers, step, size, step->tracer_count / size) &&
+        COMPUTE_RUN(device, fluid_second_half, step, size, size) && project(&self->to_velocity);
     fluid_dye *const spare = step->dye;
     step->dye = step->next_dye;
     step->next_dye = spare;
@@ -71,52 +123,51 @@ static bool step_by_reflection(simulation *self, ferry_stream stream) {
 }
 
 static bool step(void *solver, double dt, demo_frame *frame) {
-    simulation *self = solver;
+    fluid *self = solver;
     const fluid_settings *settings = &self->settings;
     const int size = self->step.size;
     const bool stirs = settings->scene == FLUID_STIR;
     self->step.frame = frame->data;
     if (dt == 0)
-        return each_fluid_show(&self->step, size, size, frame->stream);
+        return COMPUTE_RUN(self->device, fluid_show, &self->step, size, size);
 
     self->longest_step = fmax(self->longest_step, dt);
     self->step.dt = (float)dt;
     self->step.diffusion = (float)(settings->viscosity * dt);
     self->step.dye_left = stirs ? (float)exp(-settings->fading * dt) : 1;
-    if (!frame->stream)
+    if (!self->device->on_gpu)
         *self->step.next_diffusion = self->step.diffusion;
     fluid_stir(&self->stirrer, dt, stirs ? settings->stirring : 0, self->step.brushes);
     if (settings->preset != FLUID_PRESET_CLASSIC)
-        return step_by_reflection(self, frame->stream);
-    return each_fluid_classic(&self->step, size, size, frame->stream) &&
-           fluid_project(self->to_velocity, frame->stream);
+        return step_by_reflection(self);
+    return COMPUTE_RUN(self->device, fluid_classic, &self->step, size, size) &&
+           project(&self->to_velocity);
 }
 
-static bool tune(void *solver, const void *settings, ferry_stream stream) {
-    (void)stream;
-    ((simulation *)solver)->settings = *(const fluid_settings *)settings;
+static bool tune(void *solver, const demo_setup *setup) {
+    ((fluid *)solver)->settings = *(const fluid_settings *)setup->settings;
     return true;
 }
 
-static void touch(void *solver, demo_touch mouse) {
-    const ferry_point at = mouse.at;
-    if (mouse.down)
-        fluid_touch(&((simulation *)solver)->stirrer,
+static void steer(void *solver, demo_pointer pointer) {
+    const ferry_point at = pointer.at;
+    if (pointer.down)
+        fluid_touch(&((fluid *)solver)->stirrer,
                     (fluid_vector){(at.x + 0.5F) * FLUID_BOX, (at.y + 0.5F) * FLUID_BOX});
 }
 
-// ---- To and from the host -----------------------------------------------------------------------
+// ---- Reading the state --------------------------------------------------------------------------
 
 static bool read_state(void *solver, const demo_frame *frame, float *state) {
-    const simulation *self = solver;
+    const fluid *self = solver;
     const fluid_step *step = &self->step;
     const size_t cells = fluid_cells(&self->settings), dye_cells = fluid_dye_cells(&self->settings);
+    // The block begins with the tracers and the velocity.
     const size_t bytes = (size_t)((char *)step->carried - (char *)self->block);
-    fluid_tracer *tracers = demo_processor_cpu.allocate(bytes);
-    const bool copied =
-        tracers && self->processor->copy(tracers, self->block, bytes, frame->stream) &&
-        (!step->dye || self->processor->copy(state + 2 * cells, step->dye,
-                                             dye_cells * sizeof *step->dye, frame->stream));
+    fluid_tracer *tracers = compute_allocate_host(frame->device, bytes);
+    const bool copied = tracers && compute_copy(frame->device, tracers, self->block, bytes) &&
+                        (!step->dye || compute_copy(frame->device, state + 2 * cells, step->dye,
+                                                    dye_cells * sizeof *step->dye));
     if (copied) {
         const fluid_vector *velocity = (const fluid_vector *)(tracers + step->tracer_count);
         for (size_t i = 0; i < cells; i++)
@@ -128,19 +179,19 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
             *sines++ = (float)sin(M_PI * 0x1p-31 * tracers[i].y);
         }
     }
-    free(tracers);
+    compute_release(frame->device, tracers);
     return copied;
 }
 
 // Advection only interpolates, so a step that is too long does not blow up. It gives a calm flow
 // that is wrong, and so the step itself is judged. Every scene's eddies turn in about a second.
-static demo_verdict check(void *solver, ferry_stream stream) {
-    const simulation *self = solver;
+static demo_verdict check(void *solver) {
+    const fluid *self = solver;
     const size_t velocity_bytes = fluid_cells(&self->settings) * sizeof(fluid_vector),
                  dye_bytes = fluid_dye_cells(&self->settings) * sizeof(fluid_dye);
-    demo_verdict verdict = demo_check_finite(self->step.velocity, velocity_bytes, stream);
+    demo_verdict verdict = demo_check_finite(self->device, self->step.velocity, velocity_bytes);
     if (verdict == DEMO_SOUND)
-        verdict = demo_check_finite(self->step.dye, dye_bytes, stream);
+        verdict = demo_check_finite(self->device, self->step.dye, dye_bytes);
     if (verdict != DEMO_SOUND)
         return verdict;
     verdict = demo_verdict_of(self->longest_step, 0.1, 0.5);
@@ -151,68 +202,12 @@ static demo_verdict check(void *solver, ferry_stream stream) {
     return verdict;
 }
 
-static bool set_scene(const simulation *self, uint32_t seed, ferry_stream stream) {
-    const size_t bytes = block_bytes(&self->settings);
-    void *block = demo_processor_cpu.allocate(bytes);
-    if (!block)
-        return false;
-    memset(block, 0, bytes);
-    const fluid_step host = lay_out(&self->settings, block);
-    fluid_set_scene(self->settings.scene, seed, &host);
-    const bool copied = self->processor->copy(self->block, block, bytes, stream);
-    free(block);
-    return copied;
+static demo_comparison compare(void *solver, const float *state, const float *reference,
+                               int64_t steps) {
+    const size_t count = fluid_state_floats(&((const fluid *)solver)->settings);
+    return demo_compare_after(state, reference, count, steps);
 }
 
-// ---- Making -------------------------------------------------------------------------------------
-
-static bool plan_projections(simulation *self, ferry_stream stream) {
-    const fluid_step *step = &self->step;
-    fluid_waves last = {step->size, step->velocity, step->next_diffusion, step->middle ? 0 : 1};
-    if (step->middle) {
-        const fluid_waves first = {step->size, step->middle, step->next_diffusion, 0.5F};
-        self->to_middle = fluid_projector_create(step->carried, first, stream);
-        if (!self->to_middle)
-            return false;
-    }
-    self->to_velocity =
-        fluid_projector_create(step->middle ? step->middle : step->carried, last, stream);
-    return self->to_velocity != NULL;
-}
-
-static void destroy(void *solver) {
-    simulation *self = solver;
-    fluid_projector_destroy(self->to_middle);
-    fluid_projector_destroy(self->to_velocity);
-    self->processor->release(self->block);
-    free(self);
-}
-
-static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
-    const fluid_settings *settings = fields;
-    const demo_processor *processor = demo_processor_of(stream);
-    simulation *self = demo_processor_cpu.allocate(sizeof *self);
-    if (!self)
-        return NULL;
-    *self = (simulation){processor, *settings, fluid_stirrer_from(seed),
-                         .block = processor->allocate(block_bytes(settings))};
-    if (self->block) {
-        self->step = lay_out(settings, self->block);
-        if (plan_projections(self, stream) && set_scene(self, seed, stream))
-            return self;
-    }
-    destroy(self);
-    return NULL;
-}
-
-const demo_solver fluid_solver = {
-    .obstacle = DEMO_IF_CUDA(demo_cufft_load),
-    .footprint = footprint,
-    .create = create,
-    .step = step,
-    .read = read_state,
-    .destroy = destroy,
-    .check = check,
-    .tune = tune,
-    .touch = touch,
-};
+const demo_solver fluid_solver = {sizeof(fluid),  allocate,       start,
+                                  step,           read_state,     .tune = tune,
+                                  .steer = steer, .check = check, .compare = compare};

@@ -22,7 +22,7 @@ typedef struct fluid_brush {
     float red, green, blue;
 } fluid_brush;
 
-// All that a stage needs. The arrays are in the processor's memory.
+// All that a stage needs. The arrays are in the device's memory.
 typedef struct fluid_step {
     int size;
     int tracer_count;
@@ -42,17 +42,17 @@ typedef struct fluid_step {
     uint32_t *frame;
 } fluid_step;
 
-DEMO_ELEMENT float fluid_cells_per_speed(const fluid_step *step) {
+COMPUTE_ELEMENT float fluid_cells_per_speed(const fluid_step *step) {
     return step->dt * (float)step->size * (1 / FLUID_BOX);
 }
 
 // The shorter way round the box.
-DEMO_ELEMENT float fluid_apart(int cell, float cell_side, float brush) {
+COMPUTE_ELEMENT float fluid_apart(int cell, float cell_side, float brush) {
     const float apart = (float)cell * cell_side - brush;
-    return apart - FLUID_BOX * (float)demo_floor(apart * (1 / FLUID_BOX) + 0.5F);
+    return apart - FLUID_BOX * (float)compute_floor(apart * (1 / FLUID_BOX) + 0.5F);
 }
 
-DEMO_ELEMENT float fluid_grip(const fluid_step *step, const fluid_brush *brush, int x, int y) {
+COMPUTE_ELEMENT float fluid_grip(const fluid_step *step, const fluid_brush *brush, int x, int y) {
     float dy = fluid_apart(y, step->cell_side, brush->at.y);
 #ifdef __CUDA_ARCH__
     // Most rows are far from every brush. A CPU does better with no branch among its vectors.
@@ -61,16 +61,16 @@ DEMO_ELEMENT float fluid_grip(const fluid_step *step, const fluid_brush *brush, 
 #endif
     float dx = fluid_apart(x, step->cell_side, brush->at.x);
     const float along =
-        demo_clamp((dx * brush->stroke.x + dy * brush->stroke.y) * brush->per_stroke2, -1, 1);
+        compute_clamp((dx * brush->stroke.x + dy * brush->stroke.y) * brush->per_stroke2, -1, 1);
     dx -= along * brush->stroke.x, dy -= along * brush->stroke.y;
-    const float inside =
-        demo_clamp(1 - (dx * dx + dy * dy) * (1 / (FLUID_BRUSH_RADIUS * FLUID_BRUSH_RADIUS)), 0, 1);
+    const float inside = compute_clamp(
+        1 - (dx * dx + dy * dy) * (1 / (FLUID_BRUSH_RADIUS * FLUID_BRUSH_RADIUS)), 0, 1);
     return brush->grip * inside * inside;
 }
 
-DEMO_ELEMENT fluid_vector fluid_stirred(const fluid_step *step, int x, int y,
-                                        fluid_vector velocity) {
-    DEMO_UNROLL
+COMPUTE_ELEMENT fluid_vector fluid_stirred(const fluid_step *step, int x, int y,
+                                           fluid_vector velocity) {
+    COMPUTE_UNROLL
     for (int i = 0; i < FLUID_BRUSHES; i++)
         velocity = fluid_mix(velocity, step->brushes[i].velocity,
                              fluid_grip(step, &step->brushes[i], x, y));
@@ -79,17 +79,17 @@ DEMO_ELEMENT fluid_vector fluid_stirred(const fluid_step *step, int x, int y,
 
 // ---- Tracers and dye ----------------------------------------------------------------------------
 
-DEMO_ELEMENT void fluid_show_tracer(const fluid_step *step, int i, fluid_tracer tracer) {
+COMPUTE_ELEMENT void fluid_show_tracer(const fluid_step *step, int i, fluid_tracer tracer) {
     step->frame[i] = tracer.x >> 16U | (tracer.y & 0xffff0000U);
 }
 
-DEMO_ELEMENT uint32_t fluid_fraction_of_box(float length) {
-    const float boxes = demo_clamp(length * (1 / FLUID_BOX), -0.49F, 0.49F);
+COMPUTE_ELEMENT uint32_t fluid_fraction_of_box(float length) {
+    const float boxes = compute_clamp(length * (1 / FLUID_BOX), -0.49F, 0.49F);
     return (uint32_t)(int32_t)(boxes * 0x1p32F);
 }
 
-DEMO_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const fluid_vector *field,
-                                     bool by_midpoint) {
+COMPUTE_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const fluid_vector *field,
+                                        bool by_midpoint) {
     fluid_tracer tracer = step->tracers[i];
     const uint64_t x = (uint64_t)tracer.x * (uint32_t)step->size,
                    y = (uint64_t)tracer.y * (uint32_t)step->size;
@@ -105,25 +105,25 @@ DEMO_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const fluid_
     fluid_show_tracer(step, i, tracer);
 }
 
-DEMO_ELEMENT void fluid_show_dye(const fluid_step *step, int cell, fluid_dye dye) {
+COMPUTE_ELEMENT void fluid_show_dye(const fluid_step *step, int cell, fluid_dye dye) {
     uint32_t *texel = step->frame + step->tracer_count + 2 * cell;
-    texel[0] = demo_half(dye.red) | (uint32_t)demo_half(dye.green) << 16U;
-    texel[1] = demo_half(dye.blue);
+    texel[0] = compute_half(dye.red) | (uint32_t)compute_half(dye.green) << 16U;
+    texel[1] = compute_half(dye.blue);
 }
 
 // A cubic overshoots at an edge, and there is no such thing as less than no dye. The floor is a
 // little above 0 because a CPU is slow on denormal numbers.
-DEMO_ELEMENT float fluid_faded(float amount, float left) {
-    return demo_clamp(amount * left, 1e-12F, 4);
+COMPUTE_ELEMENT float fluid_faded(float amount, float left) {
+    return compute_clamp(amount * left, 1e-12F, 4);
 }
 
-DEMO_ELEMENT void fluid_carry_dye(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_carry_dye(const fluid_step *step, int x, int y) {
     const int size = step->size;
     const fluid_dye was = fluid_cubic_dye(
         step->dye, fluid_origin(step->middle, x, y, fluid_cells_per_speed(step), size), size);
     fluid_dye dye = {fluid_faded(was.red, step->dye_left), fluid_faded(was.green, step->dye_left),
                      fluid_faded(was.blue, step->dye_left), 0};
-    DEMO_UNROLL
+    COMPUTE_UNROLL
     for (int i = 0; i < FLUID_BRUSHES; i++) {
         const fluid_brush *brush = &step->brushes[i];
         const float grip = fluid_grip(step, brush, x, y);
@@ -138,7 +138,7 @@ DEMO_ELEMENT void fluid_carry_dye(const fluid_step *step, int x, int y) {
 // ---- The stages ---------------------------------------------------------------------------------
 
 // For the projection that follows. On the CPU the solver stores it itself.
-DEMO_ELEMENT void fluid_pass_on_diffusion(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_pass_on_diffusion(const fluid_step *step, int x, int y) {
 #ifdef __CUDA_ARCH__
     if (x == 0 && y == 0)
         *step->next_diffusion = step->diffusion;
@@ -148,7 +148,7 @@ DEMO_ELEMENT void fluid_pass_on_diffusion(const fluid_step *step, int x, int y) 
 }
 
 // Stam's step: each cell takes the velocity from straight back along its own.
-DEMO_ELEMENT void fluid_classic(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_classic(const fluid_step *step, int x, int y) {
     const int cell = y * step->size + x;
     const fluid_place here = {x, y, 0, 0};
     const fluid_place origin =
@@ -160,14 +160,14 @@ DEMO_ELEMENT void fluid_classic(const fluid_step *step, int x, int y) {
 }
 
 // `field`, as the velocity would carry it in half a step.
-DEMO_ELEMENT fluid_vector fluid_half_carried(const fluid_step *step, const fluid_vector *field,
-                                             int x, int y) {
+COMPUTE_ELEMENT fluid_vector fluid_half_carried(const fluid_step *step, const fluid_vector *field,
+                                                int x, int y) {
     return fluid_cubic(
         field, fluid_origin(step->velocity, x, y, fluid_cells_per_speed(step) / 2, step->size),
         step->size);
 }
 
-DEMO_ELEMENT void fluid_first_half(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_first_half(const fluid_step *step, int x, int y) {
     fluid_put(step->carried, y * step->size + x, fluid_half_carried(step, step->velocity, x, y));
     fluid_pass_on_diffusion(step, x, y);
 }
@@ -176,7 +176,7 @@ DEMO_ELEMENT void fluid_first_half(const fluid_step *step, int x, int y) {
 // reflection, which keeps it, and gives the second half of the step its pressure in advance. It
 // doubles the viscosity's effect too, so that projection took half. The velocity that carries the
 // second half is extrapolated in the same way, to the step's end.
-DEMO_ELEMENT void fluid_middle(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_middle(const fluid_step *step, int x, int y) {
     const int cell = y * step->size + x;
     const fluid_vector middle = fluid_at(step->middle, cell);
     fluid_put(step->carried, cell, fluid_mix(fluid_at(step->carried, cell), middle, 2));
@@ -185,17 +185,17 @@ DEMO_ELEMENT void fluid_middle(const fluid_step *step, int x, int y) {
 }
 
 // They count as rows of `size`.
-DEMO_ELEMENT void fluid_carry_tracers(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_carry_tracers(const fluid_step *step, int x, int y) {
     fluid_carry_tracer(step, y * step->size + x, step->middle, true);
 }
 
-DEMO_ELEMENT void fluid_second_half(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_second_half(const fluid_step *step, int x, int y) {
     fluid_put(step->middle, y * step->size + x,
               fluid_stirred(step, x, y, fluid_half_carried(step, step->carried, x, y)));
 }
 
 // Only the frame.
-DEMO_ELEMENT void fluid_show(const fluid_step *step, int x, int y) {
+COMPUTE_ELEMENT void fluid_show(const fluid_step *step, int x, int y) {
     const int cell = y * step->size + x;
     if (cell < step->tracer_count)
         fluid_show_tracer(step, cell, step->tracers[cell]);

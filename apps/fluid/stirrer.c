@@ -16,7 +16,7 @@ fluid_dye fluid_ink(double hue) {
 }
 
 fluid_stirrer fluid_stirrer_from(uint32_t seed) {
-    return (fluid_stirrer){.seconds = (double)(demo_random_bits(seed, UINT32_MAX) % 1000),
+    return (fluid_stirrer){.seconds = (double)(compute_random_bits(seed, UINT32_MAX) % 1000),
                            .alone_since = -2 * patience};
 }
 

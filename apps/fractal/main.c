@@ -1,7 +1,4 @@
 // ferry-fractal: CUDA writes every pixel of the window. escape.h has the mathematics.
-#include <stdlib.h>
-
-#include "demo/render/pass.h"
 #include "view.h"
 
 static const char *if_mandelbrot(const void *settings) {
@@ -31,61 +28,30 @@ static const ferry_param params[] = {
     {0},
 };
 
-static const char *const presets[] = {[FRACTAL_JULIA] = "--x=0"};
+static const demo_values presets[] = {[FRACTAL_JULIA] = {{"x", 0}}};
 
-static demo_layout layout(const void *fields) {
-    const fractal_settings *settings = fields;
-    const ferry_extent size = settings->picture;
+static demo_layout layout(const demo_setup *setup) {
+    const ferry_extent size = setup->picture;
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&fractal_solver),
-        .cpu = &fractal_solver,
-        .channel = {0, FERRY_FORMAT_RGBA8, size.width, size.height},
-        .frame_bytes = fractal_pixels(settings) * sizeof(uint32_t),
-        .state_floats = 3 * (fractal_pixels(settings) + fractal_blocks(settings)),
+        .solver = &fractal_solver,
+        .channels = {{0, FERRY_FORMAT_RGBA8, size.width, size.height}},
+        .state_floats = 3 * (size_t)size.width * (size_t)size.height,
         .dump_shape = {(size_t)size.height, (size_t)size.width, 3},
-        // A GPU fuses multiplies and adds, which changes single pixels but hardly a block's sum.
-        .unverified_floats = 3 * fractal_pixels(settings),
-        .tolerance = 1e-2,
         .metric = "view_side",
     };
 }
 
-// ---- Drawing: the frame is the picture ----------------------------------------------------------
-
-static void *create(const void *settings, demo_quality quality) {
-    (void)settings, (void)quality;
-    demo_passes *passes = demo_processor_cpu.allocate(sizeof *passes);
-    if (passes) {
-        *passes = (demo_passes){0};
-        demo_passes_create(passes, false, "");
-    }
-    return passes;
-}
-
-static bool draw(void *passes, const ferry_view *view, const demo_camera *camera) {
-    const demo_image frame = {.texture = view->texture, .size = camera->drawn};
-    demo_pass_copy(passes, &frame, camera->framebuffer, camera->picture);
-    return true;
-}
-
-static void destroy(void *passes) {
-    demo_passes_destroy(passes);
-    free(passes);
-}
-
 int main(int argc, char **argv) {
-    static const demo_renderer renderer = {create, draw, destroy};
     static const demo fractal = {
         .name = "ferry-fractal",
         .summary = "The Mandelbrot and Julia sets. Scroll to zoom, and drag to move.",
         .params = params,
-        .settings_bytes = sizeof(fractal_settings),
         .presets = presets,
-        .qualities = {[DEMO_QUALITY_LOW] = "--samples=1", [DEMO_QUALITY_MEDIUM] = "--samples=1"},
+        .qualities =
+            {[DEMO_QUALITY_LOW] = {{"samples", 1}}, [DEMO_QUALITY_MEDIUM] = {{"samples", 1}}},
         .most_pixels = {480 * 270, 1280 * 720},
-        .follows_picture = true,
         .layout = layout,
-        .renderer = &renderer,
+        .renderer = &fractal_renderer,
     };
     return demo_main(&fractal, argc, argv);
 }

@@ -32,14 +32,14 @@ static long double complex from_middle(const fractal_view *view, ferry_point at)
     return fractal_view_side(view) * fractal_point_at((long double)at.x, (long double)at.y);
 }
 
-void fractal_view_touch(fractal_view *view, demo_touch touch) {
-    if (touch.down && view->last_touch.down)
-        view->middle += from_middle(view, view->last_touch.at) - from_middle(view, touch.at);
-    view->last_touch = touch;
-    if (touch.scroll != 0)
-        zoom_about(view, view->middle + from_middle(view, touch.at),
-                   fmin(fmax(view->zoom + 0.15 * (double)touch.scroll, widest), FRACTAL_DEEPEST));
-    if (touch.down || touch.scroll != 0) {
+void fractal_view_steer(fractal_view *view, demo_pointer pointer) {
+    if (pointer.down && view->last_pointer.down)
+        view->middle += from_middle(view, view->last_pointer.at) - from_middle(view, pointer.at);
+    view->last_pointer = pointer;
+    if (pointer.scroll != 0)
+        zoom_about(view, view->middle + from_middle(view, pointer.at),
+                   fmin(fmax(view->zoom + 0.15 * (double)pointer.scroll, widest), FRACTAL_DEEPEST));
+    if (pointer.down || pointer.scroll != 0) {
         view->idle_seconds = 0;
         view->rising = true;
     }
@@ -67,7 +67,7 @@ static long double complex next_sight(const fractal_settings *settings, uint32_t
         fractal_point_at((long double)settings->julia_x, (long double)settings->julia_y);
     long double complex z = 2;
     for (uint32_t i = 0; i < 300; i++)
-        z = (demo_random_bits(dive, i) & 1U ? 1 : -1) * csqrtl(z - c);
+        z = (compute_random_bits(dive, i) & 1U ? 1 : -1) * csqrtl(z - c);
     return z;
 }
 

@@ -17,7 +17,7 @@ typedef struct fractal_view {
     long double complex target;
 
     double idle_seconds;
-    demo_touch last_touch;
+    demo_pointer last_pointer;
 } fractal_view;
 
 static inline long double complex fractal_point_at(long double x, long double y) {
@@ -28,5 +28,5 @@ fractal_view fractal_view_from(const fractal_settings *settings, uint32_t seed);
 
 long double fractal_view_side(const fractal_view *view);
 
-void fractal_view_touch(fractal_view *view, demo_touch touch);
+void fractal_view_steer(fractal_view *view, demo_pointer pointer);
 void fractal_view_tour(fractal_view *view, const fractal_settings *settings, double dt);

@@ -5,7 +5,7 @@ uint32_t star_look(float red, float green, float blue, float brightness) {
            (uint32_t)(255 * brightness) << 24U;
 }
 
-uint32_t star_random_look(dice *random, float blueness) {
+uint32_t star_random_look(rng *random, float blueness) {
     const float blue = glm_clamp_zo(blueness + 0.15F * normal(random));
     const float brightness = fminf(0.32F - 0.062F * logf(uniform(random)), 0.85F);
     return star_look(fminf(1, 1.75F - 1.5F * blue), 0.72F - 0.7F * (blue - 0.5F) * (blue - 0.5F),
@@ -17,7 +17,7 @@ static float plummer_within(float r, float radius) {
     return powf(1 + radius * radius / (r * r), -1.5F);
 }
 
-star plummer_star(dice *random, float mass, float radius, float farthest) {
+star plummer_star(rng *random, float mass, float radius, float farthest) {
     const float share = uniform(random) * plummer_within(farthest, radius);
     const float r = radius / sqrtf(powf(share, -2.0F / 3) - 1);
     // Its speed, as a fraction q of what it would need to escape, has density q^2 (1 - q^2)^3.5.
@@ -60,7 +60,7 @@ static float circular_speed(float r) {
 }
 
 // Young stars and dust keep to two trailing arms, and old stars have wandered out of them.
-static star disc_star(dice *random, float arm_width, float arm_lead, float spread) {
+static star disc_star(rng *random, float arm_width, float arm_lead, float spread) {
     float r = disc_edge;
     while (r >= disc_edge * (0.7F + 0.3F * uniform(random))) {
         r = -spread * disc_scale * logf(uniform(random));
@@ -76,7 +76,7 @@ static star disc_star(dice *random, float arm_width, float arm_lead, float sprea
     return result;
 }
 
-star galaxy_star(dice *random, int index, int count) {
+star galaxy_star(rng *random, int index, int count) {
     if (index == 0)
         return (star){.mass = core_mass, .look = star_look(1, 0.8F, 0.5F, 0.9F)};
     const char part = parts[(size_t)(index - 1) % strlen(parts)];

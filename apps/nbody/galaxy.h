@@ -1,7 +1,7 @@
 // Stars, and the two things that are made of them.
 #pragma once
 
-#include "dice.h"
+#include "rng.h"
 
 typedef struct star {
     vec3 position;
@@ -15,10 +15,10 @@ typedef struct star {
 uint32_t star_look(float red, float green, float blue, float brightness);
 
 // Most stars are faint.
-uint32_t star_random_look(dice *random, float blueness);
+uint32_t star_random_look(rng *random, float blueness);
 
 // A place and a velocity in Plummer's sphere, which is in equilibrium under its own weight.
-star plummer_star(dice *random, float mass, float radius, float farthest);
+star plummer_star(rng *random, float mass, float radius, float farthest);
 
 // Body `index` of the `count` in a spiral galaxy at the origin, which turns about the y axis.
-star galaxy_star(dice *random, int index, int count);
+star galaxy_star(rng *random, int index, int count);

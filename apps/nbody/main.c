@@ -1,8 +1,9 @@
 // ferry-nbody: every body pulls on every other.
 //
-//     gravity.h    the force and the leapfrog     pairs.cu   the fast kernel
-//     kernels.cu   the plain kernel               scenes.c   where the bodies start
-#include "solver.h"
+//     gravity.h    the force                             pairs.cu   the fast kernel
+//     kernels.cu   the leapfrog and the plain kernel     scenes.c   where the bodies start
+#include "gravity.h"
+#include "settings.h"
 
 static const char *if_three_bodies(const void *settings) {
     return ((const nbody_settings *)settings)->scene == NBODY_FIGURE_EIGHT
@@ -26,7 +27,7 @@ static const ferry_param params[] = {
     {0},
 };
 
-static const char *const presets[] = {[NBODY_FIGURE_EIGHT] = "--softening=0"};
+static const demo_values presets[] = {[NBODY_FIGURE_EIGHT] = {{"softening", 0}}};
 
 static demo_orbit orbit_round(nbody_scene scene) {
     return (demo_orbit){
@@ -40,20 +41,16 @@ static demo_orbit orbit_round(nbody_scene scene) {
     };
 }
 
-static demo_layout layout(const void *fields) {
-    const nbody_settings *settings = fields;
+static demo_layout layout(const demo_setup *setup) {
+    const nbody_settings *settings = setup->settings;
     const size_t count = (size_t)nbody_count(settings);
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&nbody_solver),
-        .cpu = &nbody_solver,
-        .channel = {.bytes = count * sizeof(nbody_vector)},
-        .frame_bytes = count * sizeof(nbody_vector),
-        .renderer_bytes_per_pixel = 13,
+        .solver = &nbody_solver,
+        .channels = {{.bytes = count * sizeof(nbody_vector)}},
         .state_floats = NBODY_STATE_FLOATS * count,
         .dump_shape = {count, NBODY_DUMPED_FLOATS},
-        .rounding_per_step = 1e-6,
         .orbit = orbit_round(settings->scene),
-        .is_heavy = count > 131072,
+        .cost = count > 131072 ? DEMO_HEAVY : DEMO_SLOW_ON_CPU,
         .longest_step = 1.0 / 30,
         .metric = "energy_drift",
     };
@@ -64,10 +61,9 @@ int main(int argc, char **argv) {
         .name = "ferry-nbody",
         .summary = "Gravity between every pair of bodies.",
         .params = params,
-        .settings_bytes = sizeof(nbody_settings),
         .presets = presets,
-        .qualities = {[DEMO_QUALITY_LOW] = "--size=8192", [DEMO_QUALITY_MEDIUM] = "--size=16384"},
-        .is_slow_on_cpu = true,
+        .qualities =
+            {[DEMO_QUALITY_LOW] = {{"size", 8192}}, [DEMO_QUALITY_MEDIUM] = {{"size", 16384}}},
         .most_pixels = {[DEMO_QUALITY_LOW] = 1280 * 720},
         .layout = layout,
         .renderer = &nbody_renderer,

@@ -12,7 +12,7 @@
 // The sums meet in memory in any order, so their last bits differ from run to run.
 #include <algorithm>
 
-#include "kernels.h"
+#include "gravity.h"
 
 constexpr int WARP = 32, HELD = NBODY_TILE / WARP;
 constexpr unsigned ALL_LANES = ~0U;
@@ -85,10 +85,9 @@ static __global__ void __launch_bounds__(WARP, WARPS_PER_SM)
 }
 
 // Short warps keep every SM busy to the end, and long ones spend less on loading and adding.
-cudaError_t nbody_launch_pairs(const nbody_arrays *arrays, int first_tile, int tiles,
-                               cudaStream_t stream) {
+void nbody_launch_pairs(const nbody_arrays *arrays, int first_tile, int tiles,
+                        cudaStream_t stream) {
     const int groups = groups_ahead(*arrays), groups_per_warp = std::clamp(groups / 192, 1, 16);
     const dim3 warps((groups + groups_per_warp - 1) / groups_per_warp, tiles);
     pull_in_pairs<<<warps, WARP, 0, stream>>>(*arrays, first_tile, groups_per_warp);
-    return cudaGetLastError();
 }

@@ -45,7 +45,7 @@ static void destroy(void *state) {
 }
 
 static void *create(const void *settings, demo_quality quality) {
-    renderer *self = demo_processor_cpu.allocate(sizeof *self);
+    renderer *self = compute_backend_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
     *self = (renderer){.count = nbody_count(settings)};

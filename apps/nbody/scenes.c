@@ -4,7 +4,7 @@
 
 // Two galaxies that turn the way that they orbit, which is what draws out long tails. They pass
 // each other after about 4 seconds, and then fall together.
-static star colliding_star(dice *random, int index, int count) {
+static star colliding_star(rng *random, int index, int count) {
     const int second = index % 2;
     const float side = second ? -1 : 1, tilt = second ? 0.85F : -0.15F;
     star result = galaxy_star(random, index / 2, (count + 1 - second) / 2);
@@ -16,7 +16,7 @@ static star colliding_star(dice *random, int index, int count) {
 }
 
 // In the usual units, where the mass is 1 and the energy is -1/4.
-static star cluster_star(dice *random, int count) {
+static star cluster_star(rng *random, int count) {
     star result = plummer_star(random, 1, 3 * GLM_PIf / 16, 20);
     const float weight = uniform(random);
     result.mass = (0.5F + weight) / (float)count;
@@ -55,7 +55,7 @@ static void centre(const nbody_arrays *arrays) {
 }
 
 void nbody_set_scene(nbody_scene scene, uint32_t seed, const nbody_arrays *arrays) {
-    dice random = {seed};
+    rng random = {seed};
     for (int i = 0; i < arrays->count; i++) {
         const star made = scene == NBODY_GALAXIES  ? colliding_star(&random, i, arrays->count)
                           : scene == NBODY_PLUMMER ? cluster_star(&random, arrays->count)

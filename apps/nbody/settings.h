@@ -27,4 +27,12 @@ static inline int nbody_count(const nbody_settings *settings) {
     return settings->scene == NBODY_FIGURE_EIGHT ? 3 : (int)settings->size;
 }
 
+// The state is [count][position, velocity, mass], and then [count][acceleration], which is 0 before
+// the first step.
+enum {
+    NBODY_DUMPED_FLOATS = 7,
+    NBODY_STATE_FLOATS = 10,
+};
+
+extern const demo_solver nbody_solver;
 extern const demo_renderer nbody_renderer;

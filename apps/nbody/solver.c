@@ -1,60 +1,49 @@
-#include "solver.h"
-
-#include <stdlib.h>
-
+// The order of the n-body step, and its memory.
 #include "energy.h"
+#include "kernels.cu"
 #include "scenes.h"
 
-typedef struct simulation {
-    const nbody_engine *engine;
+typedef struct nbody {
+    compute_device *device;
     nbody_settings settings;
-    nbody_arrays arrays; // in the processor's memory
+    nbody_arrays arrays; // in the device's memory
     nbody_arrays host;   // room to set them up, and to read them back
+    size_t bytes;        // of all four arrays, which are one block so that they are copied as one
     bool has_forces;
     bool has_moved;
     double first_energy; // NaN until it is measured
     // For the check. Both count from the last change of softening, which changes the energy.
     nbody_energies start;
     double longest_step;
-} simulation;
+} nbody;
 
-static int padded_count(const nbody_settings *settings) {
-    return NBODY_TILE * ((nbody_count(settings) + NBODY_TILE - 1) / NBODY_TILE | 1);
+static void allocate(void *solver, compute_device *device, const demo_setup *setup) {
+    nbody *self = solver;
+    const int count = nbody_count(setup->settings);
+    const int padded = NBODY_TILE * ((count + NBODY_TILE - 1) / NBODY_TILE | 1);
+    self->device = device;
+    self->bytes = (size_t)padded * (sizeof(nbody_body) + sizeof(nbody_vector) + 4 * sizeof(float));
+    self->arrays = (nbody_arrays){count, padded, .bodies = compute_allocate(device, self->bytes)};
+    self->host =
+        (nbody_arrays){count, padded, .bodies = compute_allocate_host(device, self->bytes)};
 }
 
-// The four arrays are one block, so that they are copied as one.
-static size_t block_bytes(int padded) {
-    return (size_t)padded * (sizeof(nbody_body) + sizeof(nbody_vector) + 4 * sizeof(float));
+static void divide_block(nbody_arrays *arrays) {
+    arrays->velocities = (nbody_vector *)(arrays->bodies + arrays->padded);
+    arrays->forces = (float *)(arrays->velocities + arrays->padded);
+    arrays->energies = arrays->forces + 3 * arrays->padded;
 }
 
-// The host has a copy.
-static size_t footprint(const void *settings) {
-    return 2 * block_bytes(padded_count(settings));
+static bool fetch(const nbody *self) {
+    return compute_copy(self->device, self->host.bodies, self->arrays.bodies, self->bytes);
 }
 
-static nbody_arrays allocate_arrays(const demo_processor *processor,
-                                    const nbody_settings *settings) {
-    nbody_arrays arrays = {.count = nbody_count(settings), .padded = padded_count(settings)};
-    arrays.bodies = processor->allocate(block_bytes(arrays.padded));
-    if (arrays.bodies) {
-        arrays.velocities = (nbody_vector *)(arrays.bodies + arrays.padded);
-        arrays.forces = (float *)(arrays.velocities + arrays.padded);
-        arrays.energies = arrays.forces + 3 * arrays.padded;
-    }
-    return arrays;
-}
-
-static bool fetch(const simulation *self, ferry_stream stream) {
-    return self->engine->processor->copy(self->host.bodies, self->arrays.bodies,
-                                         block_bytes(self->host.padded), stream);
-}
-
-static bool tune(void *solver, const void *fields, ferry_stream stream) {
-    simulation *self = solver;
-    const nbody_settings *settings = fields;
+static bool tune(void *solver, const demo_setup *setup) {
+    nbody *self = solver;
+    const nbody_settings *settings = setup->settings;
     const float softening2 = (float)fmax(settings->softening * settings->softening, 1e-20);
     if (softening2 != self->arrays.softening2) {
-        if (!fetch(self, stream))
+        if (!fetch(self))
             return false;
         self->arrays.softening2 = self->host.softening2 = softening2;
         self->has_forces = false;
@@ -66,31 +55,63 @@ static bool tune(void *solver, const void *fields, ferry_stream stream) {
     return true;
 }
 
-static bool kick_drift_pull(const simulation *self, float dt, ferry_stream stream) {
-    return self->engine->begin_step(&self->arrays, dt, stream) &&
-           self->engine->find_forces(&self->arrays, self->settings.kernel, stream);
+// ---- Stepping -----------------------------------------------------------------------------------
+
+static bool kick_drift_pull(const nbody *self, float dt) {
+    const nbody_leap leap = {self->arrays, dt};
+    return COMPUTE_RUN(self->device, nbody_begin_step, &leap, self->arrays.count, 1) &&
+           COMPUTE_RUN(self->device, nbody_forces, &self->arrays,
+                       self->settings.kernel == NBODY_PAIRS);
 }
 
-static bool ensure_forces(simulation *self, ferry_stream stream) {
-    self->has_forces = self->has_forces || kick_drift_pull(self, 0, stream);
+static bool ensure_forces(nbody *self) {
+    self->has_forces = self->has_forces || kick_drift_pull(self, 0);
     return self->has_forces;
 }
 
+// A GPU that drives a screen cannot redraw it during a kernel, and kills one that takes seconds. So
+// there a launch gets about 20 ms of work.
+static int tiles_per_launch(compute_gpu gpu, int padded) {
+    const double pairs_per_multiprocessor = 2e8;
+    // The plain kernel gives a tile to one multiprocessor, so fewer tiles would take no less time.
+    const double each = fmax(floor(pairs_per_multiprocessor / NBODY_TILE / padded), 1);
+    return gpu.has_watchdog ? gpu.multiprocessors * (int)each : padded / NBODY_TILE;
+}
+
+static bool start(void *solver, const demo_setup *setup) {
+    nbody *self = solver;
+    compute_gpu gpu;
+    if (!compute_describe(self->device, &gpu))
+        return false;
+    self->arrays.tiles_per_launch = tiles_per_launch(gpu, self->arrays.padded);
+    divide_block(&self->arrays);
+    divide_block(&self->host);
+    memset(self->host.bodies, 0, self->bytes);
+    nbody_set_scene(((const nbody_settings *)setup->settings)->scene, setup->seed, &self->host);
+    // A CPU might take minutes over the first forces, which a dump of the start does not need.
+    return compute_copy(self->device, self->arrays.bodies, self->host.bodies, self->bytes) &&
+           tune(self, setup) && (!self->device->on_gpu || ensure_forces(self));
+}
+
 static bool step(void *solver, double dt, demo_frame *frame) {
-    simulation *self = solver;
+    nbody *self = solver;
     if (dt > 0) {
-        if (!ensure_forces(self, frame->stream) || !kick_drift_pull(self, (float)dt, frame->stream))
+        if (!ensure_forces(self) || !kick_drift_pull(self, (float)dt))
             return false;
         self->has_moved = true;
         self->longest_step = fmax(self->longest_step, dt);
     }
-    return self->engine->end_step(&self->arrays, (float)dt, frame->data, frame->stream);
+    const nbody_leap leap = {self->arrays, (float)dt, frame->data};
+    return COMPUTE_RUN(self->device, nbody_end_step, &leap, self->arrays.count, 1);
 }
 
+// ---- Reading the state --------------------------------------------------------------------------
+
 static bool read_state(void *solver, const demo_frame *frame, float *state) {
-    const simulation *self = solver;
+    (void)frame;
+    const nbody *self = solver;
     const nbody_arrays *host = &self->host;
-    if (!fetch(self, frame->stream))
+    if (!fetch(self))
         return false;
     float *accelerations = state + NBODY_DUMPED_FLOATS * host->count;
     for (int i = 0; i < host->count; i++) {
@@ -105,12 +126,12 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
     return true;
 }
 
-static bool measure_drift(void *solver, double *drift, ferry_stream stream) {
-    simulation *self = solver;
+static bool measure_drift(void *solver, double *drift) {
+    nbody *self = solver;
     const nbody_arrays *host = &self->host;
-    if (!self->engine->find_energies(&self->arrays, stream) ||
-        !self->engine->processor->copy(host->energies, self->arrays.energies,
-                                       (size_t)host->count * sizeof(float), stream))
+    if (!COMPUTE_RUN(self->device, nbody_energies, &self->arrays) ||
+        !compute_copy(self->device, host->energies, self->arrays.energies,
+                      (size_t)host->count * sizeof(float)))
         return false;
     double energy = 0;
     for (int i = 0; i < host->count; i++)
@@ -121,60 +142,33 @@ static bool measure_drift(void *solver, double *drift, ferry_stream stream) {
     return true;
 }
 
-static demo_verdict check(void *solver, ferry_stream stream) {
-    const simulation *self = solver;
+static demo_verdict check(void *solver) {
+    const nbody *self = solver;
     const nbody_arrays *host = &self->host;
-    if (!fetch(self, stream))
+    if (!fetch(self))
         return DEMO_UNCHECKED;
     // The stars' looks are not floats. This is only a copy.
     for (int i = 0; i < host->count; i++)
         host->velocities[i].look = 0;
-    const demo_verdict finite = demo_check_finite(host->bodies, block_bytes(host->padded), NULL);
+    const compute_device cpu = compute_cpu();
+    const demo_verdict finite = demo_check_finite(&cpu, host->bodies, self->bytes);
     if (finite != DEMO_SOUND || self->longest_step == 0)
         return finite;
     return nbody_judge_energy(host, self->start, &self->settings, self->longest_step);
 }
 
-static void destroy(void *solver) {
-    simulation *self = solver;
-    self->engine->processor->release(self->arrays.bodies);
-    free(self->host.bodies);
-    free(self);
+static demo_comparison compare(void *solver, const float *state, const float *reference,
+                               int64_t steps) {
+    const size_t count = NBODY_STATE_FLOATS * (size_t)((const nbody *)solver)->host.count;
+    return demo_compare_after(state, reference, count, steps);
 }
 
-static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
-    const nbody_settings *settings = fields;
-    const nbody_engine *cuda = DEMO_IF_CUDA(&nbody_engine_cuda);
-    const nbody_engine *engine = stream && cuda ? cuda : &nbody_engine_cpu;
-    simulation *self = demo_processor_cpu.allocate(sizeof *self);
-    if (!self)
-        return NULL;
-    *self = (simulation){
-        .engine = engine,
-        .arrays = allocate_arrays(engine->processor, settings),
-        .host = allocate_arrays(&demo_processor_cpu, settings),
-    };
-    const size_t bytes = block_bytes(self->host.padded);
-    // A CPU might take minutes over the first forces, which a dump of the start does not need.
-    const bool is_slow = engine == &nbody_engine_cpu;
-    if (self->arrays.bodies && self->host.bodies) {
-        memset(self->host.bodies, 0, bytes);
-        nbody_set_scene(settings->scene, seed, &self->host);
-        if (engine->processor->copy(self->arrays.bodies, self->host.bodies, bytes, stream) &&
-            tune(self, settings, stream) && (is_slow || ensure_forces(self, stream)))
-            return self;
-    }
-    destroy(self);
-    return NULL;
-}
-
-const demo_solver nbody_solver = {
-    .footprint = footprint,
-    .create = create,
-    .step = step,
-    .read = read_state,
-    .destroy = destroy,
-    .check = check,
-    .tune = tune,
-    .measure = measure_drift,
-};
+const demo_solver nbody_solver = {sizeof(nbody),
+                                  allocate,
+                                  start,
+                                  step,
+                                  read_state,
+                                  .tune = tune,
+                                  .measure = measure_drift,
+                                  .check = check,
+                                  .compare = compare};

@@ -11,7 +11,6 @@
 //     +-----------------+
 #pragma once
 
-#include <stddef.h>
 #include <stdlib.h>
 
 #include "spectrum.h"
@@ -68,33 +67,33 @@ typedef struct ocean_cell {
 } ocean_cell;
 
 // `row` counts through all the cascades.
-DEMO_ELEMENT ocean_cell ocean_cell_at(int column, int row, int size) {
+COMPUTE_ELEMENT ocean_cell ocean_cell_at(int column, int row, int size) {
     const ocean_cell cell = {row / size, column, ocean_wave_number(row % size, size)};
     return cell;
 }
 
-DEMO_ELEMENT bool ocean_holds(const ocean_sea *sea, ocean_cell cell) {
+COMPUTE_ELEMENT bool ocean_holds(const ocean_sea *sea, ocean_cell cell) {
     const ocean_cascade *cascade = &sea->cascades[cell.cascade];
     const int ring = abs(cell.nx) > abs(cell.nz) ? abs(cell.nx) : abs(cell.nz);
     return ring > cascade->hole && ring <= cascade->reach;
 }
 
-DEMO_ELEMENT double ocean_dk(const ocean_sea *sea, int cascade) {
+COMPUTE_ELEMENT double ocean_dk(const ocean_sea *sea, int cascade) {
     return 2 * M_PI / sea->cascades[cascade].metres;
 }
 
 // h0. Its random numbers do not depend on the weather, so a slider changes the sea smoothly.
-DEMO_ELEMENT ocean_complex ocean_amplitude(const ocean_sea *sea, ocean_cell cell) {
+COMPUTE_ELEMENT compute_complex ocean_amplitude(const ocean_sea *sea, ocean_cell cell) {
     const uint32_t name = (uint32_t)cell.cascade << 28U | ((uint32_t)cell.nx & 0x3fffU) << 14U |
                           ((uint32_t)cell.nz & 0x3fffU);
     const double variance =
         ocean_cell_variance(&sea->spectrum, cell.nx, cell.nz, ocean_dk(sea, cell.cascade));
-    return ocean_random_amplitude(demo_random_bits(sea->seed, name), (float)sqrt(variance));
+    return ocean_random_amplitude(compute_random_bits(sea->seed, name), (float)sqrt(variance));
 }
 
 // Sets a train to the present weather. If its frequency changes, its phase at `now` stays.
-DEMO_ELEMENT void ocean_tune_train(const ocean_sea *sea, ocean_cell cell, uint64_t now,
-                                   ocean_train *train) {
+COMPUTE_ELEMENT void ocean_tune_train(const ocean_sea *sea, ocean_cell cell, uint64_t now,
+                                      ocean_train *train) {
     if (!ocean_holds(sea, cell))
         return;
     const ocean_cell opposite = {cell.cascade, -cell.nx, -cell.nz};
@@ -108,19 +107,14 @@ DEMO_ELEMENT void ocean_tune_train(const ocean_sea *sea, ocean_cell cell, uint64
     train->cycles_per_loop = cycles;
 }
 
-DEMO_ELEMENT ocean_complex ocean_scaled(ocean_complex value, float factor) {
-    const ocean_complex product = {factor * value.re, factor * value.im};
-    return product;
-}
-
 // Writes the cell of every field's spectrum; those are `stride` apart.
 //
 // A derivative along x multiplies a wave by i kx, so slopes are exact. Water moves in circles, so
 // its shift is its height a quarter turn on, i k / |k| H: towards each crest, which sharpens it.
-DEMO_ELEMENT void ocean_write_spectra(const ocean_sea *sea, ocean_cell cell,
-                                      const ocean_train *train, uint64_t now, ocean_complex *out,
-                                      size_t stride) {
-    ocean_complex h = {0, 0};
+COMPUTE_ELEMENT void ocean_write_spectra(const ocean_sea *sea, ocean_cell cell,
+                                         const ocean_train *train, uint64_t now,
+                                         compute_complex *out, size_t stride) {
+    compute_complex h = {0, 0};
     float kx = 0, kz = 0, shift = 0;
     if (ocean_holds(sea, cell)) {
         h = ocean_wave_now(train->wave,
@@ -130,13 +124,13 @@ DEMO_ELEMENT void ocean_write_spectra(const ocean_sea *sea, ocean_cell cell,
         kz = dk * (float)cell.nz;
         shift = sea->chop / sqrtf(kx * kx + kz * kz);
     }
-    const ocean_complex ih = {-h.im, h.re};
+    const compute_complex ih = {-h.im, h.re};
     out[OCEAN_HEIGHT * stride] = h;
-    out[OCEAN_SHIFT_X * stride] = ocean_scaled(ih, shift * kx);
-    out[OCEAN_SHIFT_Z * stride] = ocean_scaled(ih, shift * kz);
-    out[OCEAN_HEIGHT_DX * stride] = ocean_scaled(ih, kx);
-    out[OCEAN_HEIGHT_DZ * stride] = ocean_scaled(ih, kz);
-    out[OCEAN_SHIFT_X_DX * stride] = ocean_scaled(h, -shift * kx * kx);
-    out[OCEAN_SHIFT_Z_DZ * stride] = ocean_scaled(h, -shift * kz * kz);
-    out[OCEAN_SHIFT_X_DZ * stride] = ocean_scaled(h, -shift * kx * kz);
+    out[OCEAN_SHIFT_X * stride] = compute_scaled(ih, shift * kx);
+    out[OCEAN_SHIFT_Z * stride] = compute_scaled(ih, shift * kz);
+    out[OCEAN_HEIGHT_DX * stride] = compute_scaled(ih, kx);
+    out[OCEAN_HEIGHT_DZ * stride] = compute_scaled(ih, kz);
+    out[OCEAN_SHIFT_X_DX * stride] = compute_scaled(h, -shift * kx * kx);
+    out[OCEAN_SHIFT_Z_DZ * stride] = compute_scaled(h, -shift * kz * kz);
+    out[OCEAN_SHIFT_X_DZ * stride] = compute_scaled(h, -shift * kx * kz);
 }

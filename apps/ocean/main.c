@@ -2,7 +2,7 @@
 //
 //     spectrum.h   how high each wave is     surface.h   what is sent to be drawn
 //     cascades.h   the FFTs' input           solver.c    the step
-//     classic/     the one-patch preset      paint/      the drawing
+//     classic/     the one-patch preset      render/     the drawing
 #include "classic/classic.h"
 #include "render/render.h"
 #include "sea.h"
@@ -64,13 +64,15 @@ static const ferry_param params[] = {
     {0},
 };
 
-static const char *const presets[] = {
-    [OCEAN_CALM] = "--wind=3 --depth=11 --swell=0.5 --sun-height=28 --sun-bearing=-27 --clouds=0.1",
-    [OCEAN_BREEZE] = "",
-    [OCEAN_STORM] = ("--wind=25 --fetch=240 --chop=1.3 --clouds=0.92 --visibility=15 "
-                     "--sun-height=11 --direction=110"),
-    [OCEAN_SUNSET] = "--wind=6.5 --swell=0.6 --sun-height=3.5 --sun-bearing=12 --clouds=0.24",
-    [OCEAN_CLASSIC] = "",
+static const demo_values presets[OCEAN_CLASSIC + 1] = {
+    // clang-format off
+    [OCEAN_CALM] = {{"wind", 3}, {"depth", 11}, {"swell", 0.5},
+                    {"sun-height", 28}, {"sun-bearing", -27}, {"clouds", 0.1}},
+    [OCEAN_STORM] = {{"wind", 25}, {"fetch", 240}, {"chop", 1.3}, {"direction", 110},
+                     {"sun-height", 11}, {"clouds", 0.92}, {"visibility", 15}},
+    [OCEAN_SUNSET] = {{"wind", 6.5}, {"swell", 0.6},
+                      {"sun-height", 3.5}, {"sun-bearing", 12}, {"clouds", 0.24}},
+    // clang-format on
 };
 
 // The higher the sea, the higher the camera.
@@ -87,26 +89,20 @@ static demo_orbit orbit_above(const ocean_settings *settings) {
     };
 }
 
-static demo_layout layout(const void *fields) {
-    const ocean_settings *settings = fields;
+static demo_layout layout(const demo_setup *setup) {
+    const ocean_settings *settings = setup->settings;
     const int size = (int)settings->size;
     demo_layout sea = {
-        .cuda = DEMO_IF_CUDA(&ocean_solver),
-        .cpu = &ocean_solver,
-        .channel = {0, FERRY_FORMAT_RGBA16F, size, size, OCEAN_LAYERS},
-        .frame_bytes = ocean_frame_bytes(settings),
-        .renderer_bytes = ocean_renderer_bytes(settings),
-        .renderer_bytes_per_pixel = OCEAN_RENDERER_BYTES_PER_PIXEL,
+        .solver = &ocean_solver,
+        .channels = {{0, FERRY_FORMAT_RGBA16F, size, size, OCEAN_LAYERS}},
         .state_floats = ocean_state_floats(settings),
         .dump_shape = {OCEAN_CASCADES, (size_t)size, (size_t)size},
         .orbit = orbit_above(settings),
     };
     if (settings->preset == OCEAN_CLASSIC) {
-        sea.cuda = DEMO_IF_CUDA(&classic_solver_cuda);
-        sea.cpu = &classic_solver_cpu;
-        sea.channel = (ferry_channel_desc){0, FERRY_FORMAT_R32F, size, size, CLASSIC_PLANES};
-        sea.frame_bytes = classic_frame_bytes(settings);
-        sea.state_floats = sea.frame_bytes / sizeof(float);
+        sea.solver = &classic_solver;
+        sea.channels[0] = (ferry_channel_desc){0, FERRY_FORMAT_R32F, size, size, CLASSIC_PLANES};
+        sea.state_floats = CLASSIC_PLANES * ocean_plane_points(settings);
         sea.dump_shape[0] = 1;
     }
     return sea;
@@ -117,9 +113,9 @@ int main(int argc, char **argv) {
         .name = "ferry-ocean",
         .summary = "A wind-driven sea, summed from its waves by FFTs.",
         .params = params,
-        .settings_bytes = sizeof(ocean_settings),
         .presets = presets,
-        .qualities = {[DEMO_QUALITY_LOW] = "--size=128", [DEMO_QUALITY_MEDIUM] = "--size=256"},
+        .qualities =
+            {[DEMO_QUALITY_LOW] = {{"size", 128}}, [DEMO_QUALITY_MEDIUM] = {{"size", 256}}},
         .most_pixels = {640 * 360, 1600 * 900, 7680 * 4320},
         .layout = layout,
         .renderer = &ocean_renderer,

@@ -20,7 +20,7 @@ static inline size_t ocean_state_floats(const ocean_settings *settings) {
 }
 
 static inline size_t ocean_frame_bytes(const ocean_settings *settings) {
-    return OCEAN_LAYERS * ocean_plane_points(settings) * sizeof(demo_texel);
+    return OCEAN_LAYERS * ocean_plane_points(settings) * sizeof(compute_texel);
 }
 
 extern const demo_solver ocean_solver;

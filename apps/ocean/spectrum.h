@@ -2,8 +2,6 @@
 // the weather changes, so it is in double precision.
 #pragma once
 
-#include <stdbool.h>
-
 #include "wave.h"
 
 // Phillips's, Pierson and Moskowitz's, JONSWAP and TMA are one formula with different constants.
@@ -22,12 +20,12 @@ typedef struct ocean_spectrum {
 
 // ---- Dispersion: w^2 = g k tanh(kh) -------------------------------------------------------------
 
-DEMO_ELEMENT double ocean_frequency(double k, double depth) {
+COMPUTE_ELEMENT double ocean_frequency(double k, double depth) {
     return sqrt(OCEAN_GRAVITY * k * tanh(k * depth));
 }
 
 // dw/dk.
-DEMO_ELEMENT double ocean_group_speed(double k, double depth) {
+COMPUTE_ELEMENT double ocean_group_speed(double k, double depth) {
     const double deepness = tanh(k * depth);
     return OCEAN_GRAVITY * (deepness + k * depth * (1 - deepness * deepness)) /
            (2 * ocean_frequency(k, depth));
@@ -36,13 +34,13 @@ DEMO_ELEMENT double ocean_group_speed(double k, double depth) {
 // ---- By frequency and direction -----------------------------------------------------------------
 
 // Kitaigorodskii's factor, which makes TMA of JONSWAP.
-DEMO_ELEMENT double ocean_shallow_share(double w, double depth) {
+COMPUTE_ELEMENT double ocean_shallow_share(double w, double depth) {
     const double x = fmin(w * sqrt(depth / OCEAN_GRAVITY), 2.0);
     return x < 1 ? x * x / 2 : 1 - (2 - x) * (2 - x) / 2;
 }
 
 // S(w), whose integral is the variance of the height.
-DEMO_ELEMENT double ocean_by_frequency(const ocean_spectrum *spectrum, double w) {
+COMPUTE_ELEMENT double ocean_by_frequency(const ocean_spectrum *spectrum, double w) {
     const double ratio = w / spectrum->peak, ratio4 = ratio * ratio * ratio * ratio;
     const double tail = spectrum->alpha * OCEAN_GRAVITY * OCEAN_GRAVITY / (w * w * w * w * w);
     const double off_peak = (ratio - 1) / (ratio < 1 ? 0.07 : 0.09);
@@ -52,7 +50,7 @@ DEMO_ELEMENT double ocean_by_frequency(const ocean_spectrum *spectrum, double w)
 
 // How closely waves keep to the wind: Hasselmann's fit, which is highest at the peak, and
 // Horvath's term for swell. The fit goes to 0 for ripples, but real ones still lean downwind.
-DEMO_ELEMENT double ocean_alignment(const ocean_spectrum *spectrum, double w) {
+COMPUTE_ELEMENT double ocean_alignment(const ocean_spectrum *spectrum, double w) {
     const double ratio = w / spectrum->peak;
     const double youth = spectrum->wind_speed * spectrum->peak / OCEAN_GRAVITY;
     const double fit =
@@ -62,7 +60,7 @@ DEMO_ELEMENT double ocean_alignment(const ocean_spectrum *spectrum, double w) {
 }
 
 // D(w, angle) = Q |cos(angle / 2)|^2s, where Q makes its integral round the circle 1.
-DEMO_ELEMENT double ocean_by_direction(const ocean_spectrum *spectrum, double w, double angle) {
+COMPUTE_ELEMENT double ocean_by_direction(const ocean_spectrum *spectrum, double w, double angle) {
     const double s = ocean_alignment(spectrum, w);
     const double q = tgamma(s + 1) / (2 * sqrt(M_PI) * tgamma(s + 0.5));
     return q * pow(fabs(cos((angle - spectrum->direction) / 2)), 2 * s);
@@ -71,7 +69,7 @@ DEMO_ELEMENT double ocean_by_direction(const ocean_spectrum *spectrum, double w,
 // ---- By wave vector -----------------------------------------------------------------------------
 
 // The variance per unit area of the k plane.
-DEMO_ELEMENT double ocean_density(const ocean_spectrum *spectrum, double kx, double kz) {
+COMPUTE_ELEMENT double ocean_density(const ocean_spectrum *spectrum, double kx, double kz) {
     const double k = sqrt(kx * kx + kz * kz), w = ocean_frequency(k, spectrum->depth);
     return ocean_by_frequency(spectrum, w) * ocean_by_direction(spectrum, w, atan2(kz, kx)) *
            ocean_group_speed(k, spectrum->depth) / k;
@@ -79,7 +77,8 @@ DEMO_ELEMENT double ocean_density(const ocean_spectrum *spectrum, double kx, dou
 
 // The variance in the cell of side dk around (nx, nz) dk. Near the origin a cell is wider than the
 // spectrum's peak, and one sample would hit or miss it, so there the cell is integrated.
-DEMO_ELEMENT double ocean_cell_variance(const ocean_spectrum *spectrum, int nx, int nz, double dk) {
+COMPUTE_ELEMENT double ocean_cell_variance(const ocean_spectrum *spectrum, int nx, int nz,
+                                           double dk) {
     const int samples = 1 + (int)(9 / sqrt((double)(nx * nx + nz * nz)));
     double sum = 0;
     for (int i = 0; i < samples; i++)

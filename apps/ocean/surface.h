@@ -21,13 +21,13 @@ enum {
 };
 
 // The share of the foam that outlasts a step.
-DEMO_ELEMENT float ocean_foam_left(double dt) {
+COMPUTE_ELEMENT float ocean_foam_left(double dt) {
     return (float)exp(-dt / OCEAN_FOAM_SECONDS);
 }
 
 // Updates one point's foam, and writes its texels. `point` counts through all the cascades.
-DEMO_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t point,
-                                    float foam_left, float *state, demo_texel *frame) {
+COMPUTE_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t point,
+                                       float foam_left, float *state, compute_texel *frame) {
     const size_t stride = OCEAN_CASCADES * (size_t)sea->size * (size_t)sea->size;
     float *at = state + point;
     const float xx = 1 + at[OCEAN_SHIFT_X_DX * stride], zz = 1 + at[OCEAN_SHIFT_Z_DZ * stride];
@@ -37,7 +37,7 @@ DEMO_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t po
     // The cross product of the two tangents. Left at its own length, it can be averaged and summed.
     // Its y is the Jacobian: the share of its area that the water still has, and below 0 a fold.
     const float x = xz * dz - zz * dx, jacobian = xx * zz - xz * xz, z = xz * dx - xx * dz;
-    frame[point] = demo_texel_of(x, jacobian - 1, z, x * x + z * z);
+    frame[point] = compute_texel_of(x, jacobian - 1, z, x * x + z * z);
 
     // Foam stays with the water that broke, so the crest moves on and leaves it behind.
     const ocean_cascade *band = &sea->cascades[cascade];
@@ -47,6 +47,7 @@ DEMO_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t po
     at[OCEAN_FOAM * stride] = foam > 1e-6F ? foam : 0; // a CPU is slow on denormal numbers
 
     if (cascade < OCEAN_SHAPES)
-        frame[stride + point] = demo_texel_of(at[OCEAN_SHIFT_X * stride], at[OCEAN_HEIGHT * stride],
-                                              at[OCEAN_SHIFT_Z * stride], foam);
+        frame[stride + point] =
+            compute_texel_of(at[OCEAN_SHIFT_X * stride], at[OCEAN_HEIGHT * stride],
+                             at[OCEAN_SHIFT_Z * stride], foam);
 }

@@ -14,35 +14,29 @@
 #define OCEAN_GRAVITY 9.81
 #define OCEAN_TAU 6.283185307F
 
-// Laid out like cufftComplex and kiss_fft_cpx.
-typedef struct __attribute__((aligned(8))) ocean_complex {
-    float re;
-    float im;
-} ocean_complex;
-
 // H(k, t) = at_start cos(wt) + at_quarter sin(wt). Aligned so that a GPU loads it at one go.
 typedef struct __attribute__((aligned(16))) ocean_wave {
-    ocean_complex at_start;
-    ocean_complex at_quarter;
+    compute_complex at_start;
+    compute_complex at_quarter;
 } ocean_wave;
 
 // The upper half of an FFT's rows holds the negative wave numbers.
-DEMO_ELEMENT int ocean_wave_number(int row, int size) {
+COMPUTE_ELEMENT int ocean_wave_number(int row, int size) {
     return row < size / 2 ? row : row - size;
 }
 
 // h0, by Box and Muller's way to two normal deviates. Both h0(k) and h0(-k) add to the variance of
 // the height, and each has two parts: hence the half.
-DEMO_ELEMENT ocean_complex ocean_random_amplitude(uint64_t bits, float deviation) {
-    const float radius = sqrtf(-2 * logf(demo_random_fraction((uint32_t)bits)));
-    const float angle = OCEAN_TAU * demo_random_fraction((uint32_t)(bits >> 32U));
+COMPUTE_ELEMENT compute_complex ocean_random_amplitude(uint64_t bits, float deviation) {
+    const float radius = sqrtf(-2 * logf(compute_random_fraction((uint32_t)bits)));
+    const float angle = OCEAN_TAU * compute_random_fraction((uint32_t)(bits >> 32U));
     const float scale = 0.5F * deviation;
-    const ocean_complex h0 = {scale * radius * cosf(angle), scale * radius * sinf(angle)};
+    const compute_complex h0 = {scale * radius * cosf(angle), scale * radius * sinf(angle)};
     return h0;
 }
 
 // From h0(k) and h0(-k).
-DEMO_ELEMENT ocean_wave ocean_wave_of(ocean_complex along, ocean_complex against) {
+COMPUTE_ELEMENT ocean_wave ocean_wave_of(compute_complex along, compute_complex against) {
     const ocean_wave wave = {{along.re + against.re, along.im - against.im},
                              {along.im + against.im, against.re - along.re}};
     return wave;
@@ -54,20 +48,20 @@ DEMO_ELEMENT ocean_wave ocean_wave_of(ocean_complex along, ocean_complex against
 // frequency is rounded to a whole number of cycles in one long loop, and time is a 64-bit fraction
 // of that loop. Their product overflows by whole cycles only, and leaves the phase exact for ever.
 
-DEMO_ELEMENT uint64_t ocean_ticks(double seconds, double loop_seconds) {
+COMPUTE_ELEMENT uint64_t ocean_ticks(double seconds, double loop_seconds) {
     return (uint64_t)ldexp(fmod(seconds / loop_seconds, 1.0), 64);
 }
 
 // wt, as a 32-bit fraction of a cycle.
-DEMO_ELEMENT uint32_t ocean_phase(uint32_t cycles_per_loop, uint64_t now) {
+COMPUTE_ELEMENT uint32_t ocean_phase(uint32_t cycles_per_loop, uint64_t now) {
     return (uint32_t)(cycles_per_loop * now >> 32U);
 }
 
 // H(k, t).
-DEMO_ELEMENT ocean_complex ocean_wave_now(ocean_wave wave, uint32_t phase) {
+COMPUTE_ELEMENT compute_complex ocean_wave_now(ocean_wave wave, uint32_t phase) {
     const float radians = (float)(int32_t)phase * (OCEAN_TAU / 4294967296.0F);
-    const float cosine = demo_small_cos(radians), sine = demo_small_sin(radians);
-    const ocean_complex value = {wave.at_start.re * cosine + wave.at_quarter.re * sine,
-                                 wave.at_start.im * cosine + wave.at_quarter.im * sine};
+    const float cosine = compute_small_cos(radians), sine = compute_small_sin(radians);
+    const compute_complex value = {wave.at_start.re * cosine + wave.at_quarter.re * sine,
+                                   wave.at_start.im * cosine + wave.at_quarter.im * sine};
     return value;
 }

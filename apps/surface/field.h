@@ -25,15 +25,15 @@ typedef struct surface_field {
 } surface_field;
 
 // Near enough to sin(2 pi turns), in a few instructions that a CPU can vectorise.
-DEMO_ELEMENT float surface_sine(float turns) {
-    const float t = 2 * (turns - (float)demo_floor(turns)) - 1, rough = 4 * t * (fabsf(t) - 1);
+COMPUTE_ELEMENT float surface_sine(float turns) {
+    const float t = 2 * (turns - (float)compute_floor(turns)) - 1, rough = 4 * t * (fabsf(t) - 1);
     return rough * (0.775F + 0.225F * fabsf(rough));
 }
 
 // Balls that melt into each other as they meet. For one alone, this is the distance in radii.
-DEMO_ELEMENT float surface_balls(const surface_field *field, surface_point p) {
+COMPUTE_ELEMENT float surface_balls(const surface_field *field, surface_point p) {
     float sum = 0;
-    DEMO_UNROLL
+    COMPUTE_UNROLL
     for (int i = 0; i < SURFACE_BALLS; i++) {
         const surface_point at = field->balls[i].at;
         const float x = p.x - at.x, y = p.y - at.y, z = p.z - at.z;
@@ -44,7 +44,7 @@ DEMO_ELEMENT float surface_balls(const surface_field *field, surface_point p) {
 }
 
 // Schoen's gyroid, which parts space into two mazes that never meet.
-DEMO_ELEMENT float surface_gyroid(surface_point p, float drift, float scale) {
+COMPUTE_ELEMENT float surface_gyroid(surface_point p, float drift, float scale) {
     const float turns = 2.6F / scale;
     const float x = turns * p.x, y = turns * p.y - drift, z = turns * p.z;
     return 0.045F *
@@ -53,12 +53,12 @@ DEMO_ELEMENT float surface_gyroid(surface_point p, float drift, float scale) {
 }
 
 // The larger of the two, with the corner between them rounded off.
-DEMO_ELEMENT float surface_both(float a, float b) {
-    const float rounding = 0.07F, overlap = demo_clamp(rounding - fabsf(a - b), 0, rounding);
+COMPUTE_ELEMENT float surface_both(float a, float b) {
+    const float rounding = 0.07F, overlap = compute_clamp(rounding - fabsf(a - b), 0, rounding);
     return (a > b ? a : b) + overlap * overlap / (4 * rounding);
 }
 
-DEMO_ELEMENT float surface_field_at(const surface_field *field, surface_point p) {
+COMPUTE_ELEMENT float surface_field_at(const surface_field *field, surface_point p) {
     const float within_box = sqrtf(p.x * p.x + p.y * p.y + p.z * p.z) - 0.96F;
     const float solid = surface_both(0.4F * surface_balls(field, p), within_box);
     // A wall on both sides of the gyroid. A crease in its middle would show as ragged rims.

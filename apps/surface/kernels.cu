@@ -1,7 +1,7 @@
-#include "compute/each.h"
+#include "compute/stage.h"
 #include "nets.h"
 
-DEMO_KERNEL(surface_sample, surface_job)
-DEMO_KERNEL(surface_count, surface_job)
-DEMO_KERNEL(surface_list, surface_job)
-DEMO_KERNEL(surface_build, surface_job)
+COMPUTE_EACH(surface_sample, surface_job)
+COMPUTE_EACH(surface_count, surface_job)
+COMPUTE_EACH(surface_list, surface_job)
+COMPUTE_EACH(surface_build, surface_job)

@@ -14,21 +14,16 @@ static const ferry_param params[] = {
     {0},
 };
 
-static demo_layout layout(const void *fields) {
-    const surface_settings *settings = fields;
+static demo_layout layout(const demo_setup *setup) {
+    const surface_settings *settings = setup->settings;
     const size_t size = (size_t)settings->size;
-    // Enough for the blobs. The coral outgrows it, and the shell then makes room.
+    // Enough for the blobs. The coral outgrows it, and the solver then asks for more.
     const size_t bytes = 2 * size * size * sizeof(surface_quad);
     return (demo_layout){
-        .cuda = DEMO_IF_CUDA(&surface_solver),
-        .cpu = &surface_solver,
-        .channel = {.bytes = bytes},
-        .frame_bytes = bytes,
-        .renderer_bytes_per_pixel = 32,
+        .solver = &surface_solver,
+        .channels = {{.bytes = bytes}},
         .state_floats = surface_samples(settings) + SURFACE_SUMS,
         .dump_shape = {size, size, size},
-        // A sample that rounding puts on the other side of 0 changes the quads round it.
-        .tolerance = 1e-4,
         .orbit = {.least_aspect = 1,
                   .distance = 2.15F,
                   .pitch = 0.25F,
@@ -45,8 +40,7 @@ int main(int argc, char **argv) {
         .name = "ferry-surface",
         .summary = "A mesh of a moving field, made afresh for every frame.",
         .params = params,
-        .settings_bytes = sizeof(surface_settings),
-        .qualities = {[DEMO_QUALITY_LOW] = "--size=80", [DEMO_QUALITY_MEDIUM] = "--size=128"},
+        .qualities = {[DEMO_QUALITY_LOW] = {{"size", 80}}, [DEMO_QUALITY_MEDIUM] = {{"size", 128}}},
         .layout = layout,
         .renderer = &surface_renderer,
     };

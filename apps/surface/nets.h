@@ -10,9 +10,6 @@
 //     build    a quad for each
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
 #include "field.h"
 
 typedef struct surface_vertex {
@@ -25,7 +22,7 @@ typedef struct surface_quad {
     surface_vertex corners[6]; // two triangles
 } surface_quad;
 
-// The arrays are in the processor's memory.
+// The arrays are in the device's memory.
 typedef struct surface_job {
     surface_field field;
     int size;
@@ -41,24 +38,24 @@ enum {
     SURFACE_QUADS_IN_ROW = 256 // they are built as a grid this wide
 };
 
-DEMO_ELEMENT surface_point surface_in_box(const surface_job *job, float x, float y, float z) {
+COMPUTE_ELEMENT surface_point surface_in_box(const surface_job *job, float x, float y, float z) {
     const float cell = 2 / (float)(job->size - 1);
     const surface_point p = {cell * x - 1, cell * y - 1, cell * z - 1};
     return p;
 }
 
-DEMO_ELEMENT float *surface_sample_at(const surface_job *job, int x, int y, int z) {
+COMPUTE_ELEMENT float *surface_sample_at(const surface_job *job, int x, int y, int z) {
     return job->samples + x * job->strides[0] + y * job->strides[1] + z * job->strides[2];
 }
 
-DEMO_ELEMENT void surface_sample(const surface_job *job, int x, int y) {
+COMPUTE_ELEMENT void surface_sample(const surface_job *job, int x, int y) {
     for (int z = 0; z < job->size; z++)
         *surface_sample_at(job, x, y, z) =
             surface_field_at(&job->field, surface_in_box(job, (float)x, (float)y, (float)z));
 }
 
 // Gives the column's count of crossings, and lists them if there is a list. None is on a wall.
-DEMO_ELEMENT uint32_t surface_walk(const surface_job *job, int x, int y, uint32_t *list) {
+COMPUTE_ELEMENT uint32_t surface_walk(const surface_job *job, int x, int y, uint32_t *list) {
     uint32_t count = 0;
     for (int z = 0; z < job->size - 1 && x < job->size - 1 && y < job->size - 1; z++) {
         const float *here = surface_sample_at(job, x, y, z);
@@ -74,23 +71,23 @@ DEMO_ELEMENT uint32_t surface_walk(const surface_job *job, int x, int y, uint32_
     return count;
 }
 
-DEMO_ELEMENT void surface_count(const surface_job *job, int x, int y) {
+COMPUTE_ELEMENT void surface_count(const surface_job *job, int x, int y) {
     job->columns[y * job->size + x] = surface_walk(job, x, y, NULL);
 }
 
-DEMO_ELEMENT void surface_list(const surface_job *job, int x, int y) {
+COMPUTE_ELEMENT void surface_list(const surface_job *job, int x, int y) {
     surface_walk(job, x, y, job->edges + job->columns[y * job->size + x]);
 }
 
 // ---- Building -----------------------------------------------------------------------------------
 
 // The mean of the places where the surface crosses the cell's twelve edges.
-DEMO_ELEMENT surface_point surface_middle_of_cell(const surface_job *job, const int cell[3]) {
+COMPUTE_ELEMENT surface_point surface_middle_of_cell(const surface_job *job, const int cell[3]) {
     float corners[8], sum[3] = {0, 0, 0}, crossings = 0;
-    DEMO_UNROLL
+    COMPUTE_UNROLL
     for (int i = 0; i < 8; i++)
         corners[i] = *surface_sample_at(job, cell[0] + i % 2, cell[1] + i / 2 % 2, cell[2] + i / 4);
-    DEMO_UNROLL
+    COMPUTE_UNROLL
     for (int edge = 0; edge < 12; edge++) {
         const int axis = edge / 4, step = 1 << axis,
                   from = edge % 4 % step + edge % 4 / step * 2 * step;
@@ -105,18 +102,18 @@ DEMO_ELEMENT surface_point surface_middle_of_cell(const surface_job *job, const 
                           (float)cell[1] + sum[1] / crossings, (float)cell[2] + sum[2] / crossings);
 }
 
-DEMO_ELEMENT float surface_field_beside(const surface_job *job, surface_point p, float x, float y,
-                                        float z) {
+COMPUTE_ELEMENT float surface_field_beside(const surface_job *job, surface_point p, float x,
+                                           float y, float z) {
     const surface_point moved = {p.x + x, p.y + y, p.z + z};
     return surface_field_at(&job->field, moved);
 }
 
-DEMO_ELEMENT int surface_rounded(float value) {
-    return demo_floor(value + 0.5F);
+COMPUTE_ELEMENT int surface_rounded(float value) {
+    return compute_floor(value + 0.5F);
 }
 
 // The normal is the field's own slope, which is smoother than the triangles.
-DEMO_ELEMENT surface_vertex surface_vertex_of(const surface_job *job, const int cell[3]) {
+COMPUTE_ELEMENT surface_vertex surface_vertex_of(const surface_job *job, const int cell[3]) {
     const surface_point p = surface_middle_of_cell(job, cell);
     const float h = 2e-3F, here = surface_field_at(&job->field, p);
     float x = surface_field_beside(job, p, h, 0, 0) - here,
@@ -125,7 +122,7 @@ DEMO_ELEMENT surface_vertex surface_vertex_of(const surface_job *job, const int 
     const float scale = 1 / sqrtf(x * x + y * y + z * z + 1e-20F);
     x *= scale, y *= scale, z *= scale;
     // Where the balls are deep, the vertex is far down a hole in them.
-    const float openness = demo_clamp(1 + 2.4F * surface_balls(&job->field, p), 0, 1);
+    const float openness = compute_clamp(1 + 2.4F * surface_balls(&job->field, p), 0, 1);
     const surface_vertex vertex = {(int16_t)surface_rounded(32767 * p.x),
                                    (int16_t)surface_rounded(32767 * p.y),
                                    (int16_t)surface_rounded(32767 * p.z),
@@ -136,7 +133,7 @@ DEMO_ELEMENT surface_vertex surface_vertex_of(const surface_job *job, const int 
     return vertex;
 }
 
-DEMO_ELEMENT void surface_build(const surface_job *job, int column, int row) {
+COMPUTE_ELEMENT void surface_build(const surface_job *job, int column, int row) {
     const int index = row * SURFACE_QUADS_IN_ROW + column;
     if (index >= job->edge_count)
         return;
@@ -149,7 +146,7 @@ DEMO_ELEMENT void surface_build(const surface_job *job, int column, int row) {
     const int first = (axis + (leaves ? 1 : 2)) % 3, second = 3 - axis - first;
     surface_vertex *corners = job->quads[index].corners;
     // One loop, so that a cell gives the same bits to every quad that shares it.
-    DEMO_NO_UNROLL
+    COMPUTE_NO_UNROLL
     for (int i = 0; i < 4; i++) {
         int cell[3];
         for (int k = 0; k < 3; k++)

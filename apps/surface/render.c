@@ -25,7 +25,7 @@ static void destroy(void *state) {
 
 static void *create(const void *settings, demo_quality quality) {
     (void)settings;
-    renderer *self = demo_processor_cpu.allocate(sizeof *self);
+    renderer *self = compute_backend_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
     *self = (renderer){.smooth.samples = quality == DEMO_QUALITY_LOW ? 0 : 4};

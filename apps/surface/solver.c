@@ -1,32 +1,42 @@
 // The surface's step. nets.h has its stages.
-#include <stdlib.h>
-
-#include "compute/each.h"
+#include "kernels.cu"
 #include "sums.h"
 
-DEMO_EACH(surface_sample, surface_job)
-DEMO_EACH(surface_count, surface_job)
-DEMO_EACH(surface_list, surface_job)
-DEMO_EACH(surface_build, surface_job)
-
 typedef struct surface {
-    const demo_processor *processor;
+    compute_device *device;
     surface_settings settings;
     double seconds;
     surface_job job;
     uint32_t *host_columns;
+    size_t column_bytes;
     size_t edge_room;
 } surface;
 
-static size_t column_bytes(const surface_settings *settings) {
-    return (size_t)(settings->size * settings->size) * sizeof(uint32_t);
+static void allocate(void *solver, compute_device *device, const demo_setup *setup) {
+    surface *self = solver;
+    const surface_settings *settings = setup->settings;
+    const int size = (int)settings->size;
+    *self = (surface){device, *settings, .column_bytes = (size_t)(size * size) * sizeof(uint32_t)};
+    // A thread walks along z. A GPU wants its neighbours' samples side by side, and a CPU its own.
+    self->job = device->on_gpu ? (surface_job){.size = size, .strides = {1, size, size * size}}
+                               : (surface_job){.size = size, .strides = {size, size * size, 1}};
+    self->job.samples = compute_allocate(device, surface_samples(settings) * sizeof(float));
+    self->job.columns = compute_allocate(device, self->column_bytes);
+    self->host_columns = compute_allocate_host(device, self->column_bytes);
 }
 
-// The coral has up to about 12 quads to a column, and the state is read through a copy of them.
-static size_t footprint(const void *settings) {
-    return surface_samples(settings) * sizeof(float) +
-           column_bytes(settings) * (2 + 12 * (1 + sizeof(surface_quad) / sizeof(uint32_t)));
+// The seed chooses the moment at which the field's motion starts.
+static bool start(void *solver, const demo_setup *setup) {
+    ((surface *)solver)->seconds = 18 * (double)((setup->seed - 1) % 1000);
+    return true;
 }
+
+static bool tune(void *solver, const demo_setup *setup) {
+    ((surface *)solver)->settings = *(const surface_settings *)setup->settings;
+    return true;
+}
+
+// ---- Stepping -----------------------------------------------------------------------------------
 
 static surface_field field_at(const surface_settings *settings, double seconds) {
     const surface_scene scene = settings->scene;
@@ -49,11 +59,10 @@ static surface_field field_at(const surface_settings *settings, double seconds) 
 }
 
 // The host has to learn the total in any case, to know how many bytes to send.
-static bool count_edges(surface *self, ferry_stream stream) {
+static bool count_edges(surface *self) {
     surface_job *job = &self->job;
-    const size_t bytes = column_bytes(&self->settings);
-    if (!each_surface_count(job, job->size, job->size, stream) ||
-        !self->processor->copy(self->host_columns, job->columns, bytes, stream))
+    if (!COMPUTE_RUN(self->device, surface_count, job, job->size, job->size) ||
+        !compute_copy(self->device, self->host_columns, job->columns, self->column_bytes))
         return false;
     uint32_t total = 0;
     for (int i = 0; i < job->size * job->size; i++) {
@@ -62,24 +71,19 @@ static bool count_edges(surface *self, ferry_stream stream) {
         total += count;
     }
     job->edge_count = (int)total;
-    return self->processor->copy(job->columns, self->host_columns, bytes, stream);
+    return compute_copy(self->device, job->columns, self->host_columns, self->column_bytes);
 }
 
-static bool list_edges(surface *self, ferry_stream stream) {
+static bool list_edges(surface *self) {
     surface_job *job = &self->job;
     if ((size_t)job->edge_count > self->edge_room) {
-        self->processor->release(job->edges);
-        job->edges = self->processor->allocate(2 * (size_t)job->edge_count * sizeof *job->edges);
+        compute_release(self->device, job->edges);
+        job->edges =
+            compute_allocate(self->device, 2 * (size_t)job->edge_count * sizeof *job->edges);
         self->edge_room = job->edges ? 2 * (size_t)job->edge_count : 0;
     }
     return job->edge_count == 0 ||
-           (job->edges && each_surface_list(job, job->size, job->size, stream));
-}
-
-static bool build(surface_job job, surface_quad *quads, ferry_stream stream) {
-    job.quads = quads;
-    return each_surface_build(&job, SURFACE_QUADS_IN_ROW, job.edge_count / SURFACE_QUADS_IN_ROW + 1,
-                              stream);
+           (job->edges && COMPUTE_RUN(self->device, surface_list, job, job->size, job->size));
 }
 
 static void skip(void *solver, double dt) {
@@ -92,101 +96,68 @@ static bool step(void *solver, double dt, demo_frame *frame) {
     surface_job *job = &self->job;
     skip(self, dt);
     job->field = field_at(&self->settings, self->seconds);
-    if (!each_surface_sample(job, job->size, job->size, frame->stream) ||
-        !count_edges(self, frame->stream) || !list_edges(self, frame->stream))
+    if (!COMPUTE_RUN(self->device, surface_sample, job, job->size, job->size) ||
+        !count_edges(self) || !list_edges(self) ||
+        !demo_frame_set_bytes(frame, (size_t)job->edge_count * sizeof(surface_quad)))
         return false;
-    const size_t room = frame->bytes;
-    frame->bytes = (size_t)job->edge_count * sizeof(surface_quad);
-    return frame->bytes > room || build(*job, frame->data, frame->stream);
+    job->quads = frame->data;
+    const int rows = job->edge_count / SURFACE_QUADS_IN_ROW + 1;
+    return COMPUTE_RUN(self->device, surface_build, job, SURFACE_QUADS_IN_ROW, rows);
 }
 
 // ---- Reading the state --------------------------------------------------------------------------
 
-static bool read_sums(const surface *self, float *state, ferry_stream stream) {
-    const size_t bytes = ((size_t)self->job.edge_count + 1) * sizeof(surface_quad);
-    surface_quad *built = self->processor->allocate(bytes),
-                 *quads = demo_processor_cpu.allocate(bytes);
-    const bool copied = built && quads && build(self->job, built, stream) &&
-                        self->processor->copy(quads, built, bytes - sizeof *quads, stream);
+static bool read_sums(surface *self, const demo_frame *frame, float *state) {
+    surface_quad *quads = compute_allocate_host(self->device, frame->bytes);
+    const bool copied = quads && demo_copy_frame(&surface_solver, self, frame, quads);
     double sums[SURFACE_SUMS];
     surface_sum(quads, copied ? self->job.edge_count : 0, sums);
     for (int i = 0; i < SURFACE_SUMS; i++)
         state[i] = (float)(sums[i] * sqrt((double)surface_samples(&self->settings)));
-    self->processor->release(built);
-    free(quads);
+    compute_release(self->device, quads);
     return copied;
 }
 
 static bool read_state(void *solver, const demo_frame *frame, float *state) {
-    const surface *self = solver;
+    surface *self = solver;
     const size_t count = surface_samples(&self->settings);
     const int size = self->job.size;
-    if (frame->stream &&
-        !self->processor->copy(state, self->job.samples, count * sizeof *state, frame->stream))
+    if (!read_sums(self, frame, state + count))
         return false;
-    for (int i = 0; !frame->stream && i < (int)count; i++)
+    // A GPU's samples are in the state's order already.
+    if (self->device->on_gpu)
+        return compute_copy(self->device, state, self->job.samples, count * sizeof *state);
+    for (int i = 0; i < (int)count; i++)
         state[i] = *surface_sample_at(&self->job, i % size, i / size % size, i / size / size);
-    return read_sums(self, state + count, frame->stream);
-}
-
-// ---- The rest -----------------------------------------------------------------------------------
-
-static bool tune(void *solver, const void *settings, ferry_stream stream) {
-    (void)stream;
-    ((surface *)solver)->settings = *(const surface_settings *)settings;
     return true;
 }
 
-static bool count_triangles(void *solver, double *count, ferry_stream stream) {
-    (void)stream;
+static bool count_triangles(void *solver, double *count) {
     *count = 2.0 * ((const surface *)solver)->job.edge_count;
     return true;
 }
 
-static demo_verdict check(void *solver, ferry_stream stream) {
+static demo_verdict check(void *solver) {
     const surface *self = solver;
-    return demo_check_finite(self->job.samples, surface_samples(&self->settings) * sizeof(float),
-                             stream);
+    return demo_check_finite(self->device, self->job.samples,
+                             surface_samples(&self->settings) * sizeof(float));
 }
 
-static void destroy(void *solver) {
-    surface *self = solver;
-    self->processor->release(self->job.samples);
-    self->processor->release(self->job.columns);
-    self->processor->release(self->job.edges);
-    free(self->host_columns);
-    free(self);
+// The limit is loose, since a sample that rounding puts on the other side of 0 changes its quads.
+static demo_comparison compare(void *solver, const float *state, const float *reference,
+                               int64_t steps) {
+    (void)steps;
+    const size_t count = surface_samples(&((const surface *)solver)->settings) + SURFACE_SUMS;
+    return (demo_comparison){demo_relative_error(state, reference, count), 1e-4};
 }
 
-static void *create(const void *fields, uint32_t seed, ferry_stream stream) {
-    const surface_settings *settings = fields;
-    const demo_processor *processor = demo_processor_of(stream);
-    const int size = (int)settings->size;
-    surface *self = demo_processor_cpu.allocate(sizeof *self);
-    if (!self)
-        return NULL;
-    *self = (surface){processor, *settings, 18 * (double)((seed - 1) % 1000),
-                      .host_columns = demo_processor_cpu.allocate(column_bytes(settings))};
-    // A thread walks along z. A CPU wants its own samples side by side, and a GPU its neighbours'.
-    self->job =
-        (surface_job){.size = size,
-                      {stream ? 1 : size, stream ? size : size * size, stream ? size * size : 1},
-                      processor->allocate(surface_samples(settings) * sizeof(float)),
-                      processor->allocate(column_bytes(settings))};
-    if (self->host_columns && self->job.samples && self->job.columns)
-        return self;
-    destroy(self);
-    return NULL;
-}
-
-const demo_solver surface_solver = {
-    .footprint = footprint,
-    .create = create,
-    .step = step,
-    .read = read_state,
-    .destroy = destroy,
-    .check = check,
-    .tune = tune,
-    .measure = count_triangles,
-    .skip = skip,
-};
+const demo_solver surface_solver = {sizeof(surface),
+                                    allocate,
+                                    start,
+                                    step,
+                                    read_state,
+                                    .tune = tune,
+                                    .measure = count_triangles,
+                                    .skip = skip,
+                                    .check = check,
+                                    .compare = compare};

@@ -9,6 +9,11 @@ typedef union compute_event {
     struct CUevent_st *cuda;
 } compute_event;
 
+typedef struct compute_gpu {
+    int multiprocessors;
+    bool has_watchdog; // it drives a screen, so the driver kills a kernel that takes seconds
+} compute_gpu;
+
 typedef struct compute_backend {
     void *(*allocate)(size_t bytes);
     void (*release)(void *memory);
@@ -21,7 +26,9 @@ typedef struct compute_backend {
     bool (*elapsed_ms)(const compute_event *start, const compute_event *end, double *elapsed);
     void (*forget)(compute_event *event);
 
-    bool (*select)(int ordinal); // NULL on the CPU
+    // These are NULL on the CPU.
+    bool (*select)(int ordinal);
+    bool (*describe)(int ordinal, compute_gpu *gpu);
 } compute_backend;
 
 extern const compute_backend compute_backend_cpu;

@@ -3,46 +3,57 @@
 
 static void *allocate(size_t bytes) {
     void *memory = NULL;
-    return DEMO_CUDA(cudaMalloc, &memory, bytes) ? memory : NULL;
+    return COMPUTE_CUDA(cudaMalloc, &memory, bytes) ? memory : NULL;
 }
 
 static void release(void *memory) {
-    DEMO_CUDA(cudaFree, memory);
+    COMPUTE_CUDA(cudaFree, memory);
 }
 
 static bool finish(ferry_stream stream) {
-    return DEMO_CUDA(cudaStreamSynchronize, stream);
+    return COMPUTE_CUDA(cudaStreamSynchronize, stream);
 }
 
 static bool clear(void *memory, size_t bytes, ferry_stream stream) {
-    return DEMO_CUDA(cudaMemsetAsync, memory, 0, bytes, stream);
+    return COMPUTE_CUDA(cudaMemsetAsync, memory, 0, bytes, stream);
 }
 
 static bool copy(void *to, const void *from, size_t bytes, ferry_stream stream) {
-    return DEMO_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) && finish(stream);
+    return COMPUTE_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, stream) &&
+           finish(stream);
 }
 
 static bool record(compute_event *event, ferry_stream stream) {
-    return (event->cuda || DEMO_CUDA(cudaEventCreateWithFlags, &event->cuda, cudaEventDefault)) &&
-           DEMO_CUDA(cudaEventRecord, event->cuda, stream);
+    return (event->cuda ||
+            COMPUTE_CUDA(cudaEventCreateWithFlags, &event->cuda, cudaEventDefault)) &&
+           COMPUTE_CUDA(cudaEventRecord, event->cuda, stream);
 }
 
 static bool elapsed_ms(const compute_event *start, const compute_event *end, double *elapsed) {
     float milliseconds = 0;
-    const bool known = DEMO_CUDA(cudaEventSynchronize, end->cuda) &&
-                       DEMO_CUDA(cudaEventElapsedTime, &milliseconds, start->cuda, end->cuda);
+    const bool known = COMPUTE_CUDA(cudaEventSynchronize, end->cuda) &&
+                       COMPUTE_CUDA(cudaEventElapsedTime, &milliseconds, start->cuda, end->cuda);
     *elapsed = (double)milliseconds;
     return known;
 }
 
 static void forget(compute_event *event) {
     if (event->cuda)
-        DEMO_CUDA(cudaEventDestroy, event->cuda);
+        COMPUTE_CUDA(cudaEventDestroy, event->cuda);
 }
 
 static bool select_gpu(int ordinal) {
-    return DEMO_CUDA(cudaSetDevice, ordinal);
+    return COMPUTE_CUDA(cudaSetDevice, ordinal);
 }
 
-const compute_backend compute_backend_cuda = {allocate, release,    finish, clear,     copy,
-                                              record,   elapsed_ms, forget, select_gpu};
+static bool describe(int ordinal, compute_gpu *gpu) {
+    int timeout = 0, count = 0;
+    const bool known =
+        COMPUTE_CUDA(cudaDeviceGetAttribute, &timeout, cudaDevAttrKernelExecTimeout, ordinal) &&
+        COMPUTE_CUDA(cudaDeviceGetAttribute, &count, cudaDevAttrMultiProcessorCount, ordinal);
+    *gpu = (compute_gpu){count, timeout != 0};
+    return known;
+}
+
+const compute_backend compute_backend_cuda = {allocate, release,    finish, clear,      copy,
+                                              record,   elapsed_ms, forget, select_gpu, describe};

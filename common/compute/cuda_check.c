@@ -1,8 +1,9 @@
 #include "compute/cuda_check.h"
 
 #include "base/cuda_error.h"
+#include "base/say.h"
 
-bool demo_cuda_succeeded(cudaError_t error, const char *call) {
+bool compute_cuda_succeeded(cudaError_t error, const char *call) {
     if (error == cudaSuccess)
         return true;
     (void)cudaGetLastError();

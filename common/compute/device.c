@@ -14,7 +14,7 @@ compute_device compute_cpu(void) {
 
 compute_device compute_device_of(const ferry_info *info) {
     if (FERRY_WITH_CUDA && info->on_device)
-        return (compute_device){&compute_backend_cuda, true, info->stream};
+        return (compute_device){&compute_backend_cuda, true, info->stream, info->device};
     return compute_cpu();
 }
 
@@ -24,6 +24,11 @@ compute_device compute_counter(bool on_gpu) {
 
 bool compute_select(const ferry_info *info) {
     return !FERRY_WITH_CUDA || !info->on_device || compute_backend_cuda.select(info->device);
+}
+
+bool compute_describe(const compute_device *device, compute_gpu *gpu) {
+    *gpu = (compute_gpu){0};
+    return !device->on_gpu || device->backend->describe(device->ordinal, gpu);
 }
 
 void compute_close(compute_device *device) {

@@ -10,6 +10,7 @@ typedef struct compute_device {
     const compute_backend *backend;
     bool on_gpu;
     ferry_stream stream; // a change of route brings another, so nobody else keeps a copy
+    int ordinal;         // CUDA's number for the GPU
 
     bool counting; // nothing is allocated, and no pointer may be used
     size_t bytes;  // that have been asked for
@@ -25,6 +26,8 @@ compute_device compute_device_of(const ferry_info *info);
 compute_device compute_counter(bool on_gpu);
 // Makes that GPU the calling thread's. A new thread starts on device 0.
 bool compute_select(const ferry_info *info);
+// The CPU is described as all zeros.
+bool compute_describe(const compute_device *device, compute_gpu *gpu);
 void compute_close(compute_device *device);
 
 // The memory is not cleared. These give NULL and set `failed` if there is none, so that a run of

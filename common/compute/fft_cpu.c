@@ -22,22 +22,22 @@ typedef struct worker {
 } worker;
 
 typedef struct cpu_plan {
-    demo_fft_shape shape;
+    compute_fft_shape shape;
     int threads;
     worker workers[];
 } cpu_plan;
 
-static bool is_real(demo_fft_kind kind) {
-    return kind == DEMO_FFT_TO_HALF_PLANES || kind == DEMO_FFT_TO_REAL_PLANES;
+static bool is_real(compute_fft_kind kind) {
+    return kind == COMPUTE_FFT_TO_HALF_PLANES || kind == COMPUTE_FFT_TO_REAL_PLANES;
 }
 
-static void transform_row(demo_fft_shape shape, const worker *self, size_t row, void *from,
+static void transform_row(compute_fft_shape shape, const worker *self, size_t row, void *from,
                           void *to) {
     const size_t width = (size_t)shape.width, reals = row * width;
     const size_t waves = row * (size_t)shape.pitch;
-    if (shape.kind == DEMO_FFT_TO_HALF_PLANES) {
+    if (shape.kind == COMPUTE_FFT_TO_HALF_PLANES) {
         kiss_fftr(self->real_row, (float *)from + reals, (kiss_fft_cpx *)to + waves);
-    } else if (shape.kind == DEMO_FFT_TO_REAL_PLANES) {
+    } else if (shape.kind == COMPUTE_FFT_TO_REAL_PLANES) {
         kiss_fftri(self->real_row, (kiss_fft_cpx *)from + waves, (float *)to + reals);
     } else {
         // In place, KISS FFT would allocate for every row.
@@ -47,11 +47,11 @@ static void transform_row(demo_fft_shape shape, const worker *self, size_t row, 
 }
 
 // The cache keeps few lines that are a power of two apart, so the copies of columns are not.
-static ptrdiff_t column_spacing(demo_fft_shape shape) {
+static ptrdiff_t column_spacing(compute_fft_shape shape) {
     return shape.height + 8;
 }
 
-static bool is_empty(demo_fft_shape shape, const kiss_fft_cpx *top, int columns) {
+static bool is_empty(compute_fft_shape shape, const kiss_fft_cpx *top, int columns) {
     for (int y = 0; y < shape.height; y++, top += shape.pitch)
         for (int x = 0; x < columns; x++)
             if (top[x].r != 0 || top[x].i != 0)
@@ -60,7 +60,7 @@ static bool is_empty(demo_fft_shape shape, const kiss_fft_cpx *top, int columns)
 }
 
 // Each column's transform goes where the column before it was.
-static void transform_strip(demo_fft_shape shape, const worker *self, kiss_fft_cpx *top,
+static void transform_strip(compute_fft_shape shape, const worker *self, kiss_fft_cpx *top,
                             int columns) {
     if (is_empty(shape, top, columns)) // as half of the ocean's are
         return;
@@ -76,14 +76,14 @@ static void transform_strip(demo_fft_shape shape, const worker *self, kiss_fft_c
 }
 
 static void transform_rows(const cpu_plan *plan, void *from, void *to) {
-    const demo_fft_shape shape = plan->shape;
+    const compute_fft_shape shape = plan->shape;
 #pragma omp parallel for num_threads(plan->threads)
     for (int row = 0; row < shape.count * shape.height; row++)
         transform_row(shape, &plan->workers[omp_get_thread_num()], (size_t)row, from, to);
 }
 
 static void transform_columns(const cpu_plan *plan, kiss_fft_cpx *planes) {
-    const demo_fft_shape shape = plan->shape;
+    const compute_fft_shape shape = plan->shape;
     const int columns = is_real(shape.kind) ? shape.width / 2 + 1 : shape.width;
 #pragma omp parallel for collapse(2) num_threads(plan->threads)
     for (ptrdiff_t plane = 0; plane < shape.count; plane++)
@@ -93,10 +93,10 @@ static void transform_columns(const cpu_plan *plan, kiss_fft_cpx *planes) {
                             columns - x < STRIP ? columns - x : STRIP);
 }
 
-static bool run(void *state, void *from, void *to, ferry_stream stream) {
+static bool run(const compute_fft *state, void *from, void *to, ferry_stream stream) {
     (void)stream;
-    const cpu_plan *plan = state;
-    if (plan->shape.kind == DEMO_FFT_TO_REAL_PLANES) {
+    const cpu_plan *plan = (const cpu_plan *)state;
+    if (plan->shape.kind == COMPUTE_FFT_TO_REAL_PLANES) {
         transform_columns(plan, from);
         transform_rows(plan, from, to);
     } else {
@@ -117,9 +117,9 @@ static void destroy(void *state) {
     free(plan);
 }
 
-static bool equip(worker *self, demo_fft_shape shape) {
+static bool prepare_worker(worker *self, compute_fft_shape shape) {
     const bool inverse =
-        shape.kind == DEMO_FFT_TO_REAL_PLANES || shape.kind == DEMO_FFT_COMPLEX_INVERSE;
+        shape.kind == COMPUTE_FFT_TO_REAL_PLANES || shape.kind == COMPUTE_FFT_COMPLEX_INVERSE;
     self->column = kiss_fft_alloc(shape.height, inverse, NULL, NULL);
     if (is_real(shape.kind))
         self->real_row = kiss_fftr_alloc(shape.width, inverse, NULL, NULL);
@@ -130,20 +130,20 @@ static bool equip(worker *self, demo_fft_shape shape) {
     return self->column && (self->real_row || self->complex_row) && self->lines;
 }
 
-static void *create(demo_fft_shape shape) {
+static compute_fft *create(compute_fft_shape shape) {
     const int threads = omp_get_max_threads();
     cpu_plan *plan = calloc(1, sizeof *plan + (size_t)threads * sizeof(worker));
     bool ready = plan != NULL;
     if (plan)
         *plan = (cpu_plan){shape, threads};
     for (int i = 0; ready && i < threads; i++)
-        ready = equip(&plan->workers[i], shape);
+        ready = prepare_worker(&plan->workers[i], shape);
     if (ready)
-        return plan;
+        return (compute_fft *)plan;
     ferry_say("out of memory for an FFT of %d x %d; choose a smaller --size", shape.width,
               shape.height);
     destroy(plan);
     return NULL;
 }
 
-const demo_fft demo_fft_cpu = {create, run, destroy, .largest_fast_factor = 5};
+const compute_fft_library compute_fft_cpu = {create, run, destroy, .largest_fast_factor = 5};

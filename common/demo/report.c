@@ -59,7 +59,6 @@ static void add_settings(cJSON *object, const demo_settings *settings) {
 }
 
 bool demo_report_save(const demo_state *state, double verify_error, demo_verdict verdict) {
-    static const char *const verdicts[] = {"sound", "doubtful", "meaningless", "unchecked"};
     const demo_simulation *simulation = state->simulation;
     ferry_output output;
     if (!ferry_output_open(&output, state->options->report))
@@ -73,7 +72,7 @@ bool demo_report_save(const demo_state *state, double verify_error, demo_verdict
     ferry_json_add_number(report, "frame_ms", ferry_samples_median(frame_ms(state)));
     ferry_json_add_number(report, "step_ms", ferry_samples_median(&simulation->timer.step_ms));
     ferry_json_add_number(report, "verify_error", verify_error);
-    ferry_json_add_text(report, "verdict", verdicts[verdict]);
+    ferry_json_add_text(report, "verdict", demo_verdict_name(verdict));
     ferry_json_add_text(report, "quality", demo_quality_name(state->settings.quality));
     if (state->settings.layout.metric)
         ferry_json_add_number(report, state->settings.layout.metric, simulation->metric);

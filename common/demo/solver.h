@@ -64,6 +64,15 @@ typedef struct demo_solver {
 // |values - reference| / |reference| in the L2 norm. NaN if either holds a NaN.
 double demo_relative_error(const float *values, const float *reference, size_t count);
 
+// For `compare`, where each step builds on the last, so that rounding adds up.
+demo_comparison demo_compare_after(const float *state, const float *reference, size_t count,
+                                   int64_t steps);
+
+// For `read`: copies the frame to the host. The CPU may not read a frame, so there the solver makes
+// it again, in a step of no length.
+bool demo_copy_frame(const demo_solver *solver, void *self, const demo_frame *frame, void *copy);
+
+const char *demo_verdict_name(demo_verdict verdict);
 // The verdict on a measure of error. NaN is meaningless.
 demo_verdict demo_verdict_of(double error, double doubtful, double meaningless);
 

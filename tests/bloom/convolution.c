@@ -8,7 +8,7 @@
 #include "support/simulation.h"
 #include "support/test.h"
 
-static simulation open_with(const bloom_settings *settings, const demo_texel *input) {
+static simulation open_with(const bloom_settings *settings, const compute_texel *input) {
     const size_t pixels = bloom_pixels(settings), bytes = pixels * sizeof *input;
     const demo_processor *processor = demo_processor_of(simulation_stream());
     simulation run = simulation_open(settings, 1, bytes, BLOOM_COLOURS * pixels);
@@ -20,8 +20,8 @@ static simulation open_with(const bloom_settings *settings, const demo_texel *in
     return run;
 }
 
-static void convolve_directly(const bloom_settings *settings, const demo_texel *input, int colour,
-                              float *result) {
+static void convolve_directly(const bloom_settings *settings, const compute_texel *input,
+                              int colour, float *result) {
     const int width = settings->picture.width, height = settings->picture.height;
     const bloom_job lens = {.reach = (int)settings->size / 2,
                             bloom_iris_of((int)settings->blades, settings->turn)};
@@ -32,13 +32,13 @@ static void convolve_directly(const bloom_settings *settings, const demo_texel *
             (double)bloom_pattern(&lens, colour, i % side - lens.reach, i / side - lens.reach);
     for (int at = 0; at < width * height; at++) {
         double sum =
-            (1 - settings->strength) * (double)demo_float_of_half(input[at].halves[colour]);
+            (1 - settings->strength) * (double)compute_float_of_half(input[at].halves[colour]);
         for (int i = 0; i < side * side; i++) {
             const int x = at % width + lens.reach - i % side,
                       y = at / width + lens.reach - i / side;
             if (x >= 0 && x < width && y >= 0 && y < height)
                 sum += settings->strength * pattern[i] / total *
-                       (double)demo_float_of_half(input[y * width + x].halves[colour]);
+                       (double)compute_float_of_half(input[y * width + x].halves[colour]);
         }
         result[at] = (float)sum;
     }
@@ -53,11 +53,11 @@ TEST(it_matches_direct_convolution) {
                                            {{9, 14}, 64, 12, 33, 0.7}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         const size_t pixels = bloom_pixels(&cases[i]);
-        static demo_texel input[44 * 28];
+        static compute_texel input[44 * 28];
         static float expected[44 * 28];
         for (size_t at = 0; at < pixels; at++)
-            input[at] =
-                demo_texel_of((float)random_below(1000), at % 2 ? 3e-5F : 2, at == 0 ? 6e4F : 0, 1);
+            input[at] = compute_texel_of((float)random_below(1000), at % 2 ? 3e-5F : 2,
+                                         at == 0 ? 6e4F : 0, 1);
         simulation run = open_with(&cases[i], input);
         for (int colour = 0; colour < BLOOM_COLOURS; colour++) {
             convolve_directly(&cases[i], input, colour, expected);
@@ -70,8 +70,8 @@ TEST(it_matches_direct_convolution) {
 }
 
 TEST(a_lamp_in_one_corner_does_not_reach_the_others) {
-    static demo_texel input[64 * 48];
-    input[0] = demo_texel_of(1000, 1000, 1000, 1);
+    static compute_texel input[64 * 48];
+    input[0] = compute_texel_of(1000, 1000, 1000, 1);
     simulation run = open_with(&(bloom_settings){{64, 48}, 64, 4, 0, 1}, input);
     assert_between((double)run.state[3], 0.01, 1000);
     for (int at = 0; at < 64 * 48; at++)
@@ -94,8 +94,8 @@ TEST(four_blades_give_the_textbooks_pattern) {
 
 TEST(every_half_comes_back_as_it_was) {
     for (uint16_t half = 1; half < 0x7c00; half++) {
-        assert_int_equal(demo_half(demo_float_of_half(half)), half);
-        assert_int_equal(demo_half(demo_float_of_half(half | 0x8000U)), half | 0x8000U);
+        assert_int_equal(compute_half(compute_float_of_half(half)), half);
+        assert_int_equal(compute_half(compute_float_of_half(half | 0x8000U)), half | 0x8000U);
     }
 }
 

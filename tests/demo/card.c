@@ -87,8 +87,8 @@ static bool step(void *solver, double dt, demo_frame *frame) {
     if (self->flaw == FLAW_FAULT && self->steps == 3)
         double_fail_call(2, cudaErrorIllegalAddress, true);
     if (self->device->on_gpu)
-        return DEMO_CUDA(double_launch, fill, frame->data, 8, advance(self, dt),
-                         self->device->stream);
+        return COMPUTE_CUDA(double_launch, fill, frame->data, 8, advance(self, dt),
+                            self->device->stream);
 #endif
     fill(frame->data, 8, advance(self, dt));
     return true;

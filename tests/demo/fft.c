@@ -18,17 +18,17 @@ static float sample(int index) {
     return (float)(index * 7919 % 101) / 50 - 1;
 }
 
-static void transform(demo_fft_shape shape, void *from, void *to) {
-    void *plan = demo_fft_cpu.create(shape);
+static void transform(compute_fft_shape shape, void *from, void *to) {
+    void *plan = compute_fft_cpu.create(shape);
     assert_non_null(plan);
-    assert_true(demo_fft_cpu.run(plan, from, to, NULL));
-    demo_fft_cpu.destroy(plan);
+    assert_true(compute_fft_cpu.run(plan, from, to, NULL));
+    compute_fft_cpu.destroy(plan);
 }
 
 // `points` and `waves` both have the shape's pitch.
-static void assert_direct_sums(demo_fft_shape shape, int columns, const float complex *points,
+static void assert_direct_sums(compute_fft_shape shape, int columns, const float complex *points,
                                const float complex *waves) {
-    const double sign = shape.kind == DEMO_FFT_COMPLEX_INVERSE ? 1 : -1;
+    const double sign = shape.kind == COMPUTE_FFT_COMPLEX_INVERSE ? 1 : -1;
     for (int i = 0; i < PLANES * shape.height * columns; i++) {
         const int row = i / columns, kx = i % columns, ky = row % shape.height;
         double complex sum = 0;
@@ -45,8 +45,9 @@ static void assert_direct_sums(demo_fft_shape shape, int columns, const float co
 TEST(complex_planes_match_in_place_and_on_any_number_of_threads) {
     for (size_t i = 0; i < 2 * COUNT(sides); i++) {
         const int width = sides[i / 2][0], height = sides[i / 2][1];
-        const demo_fft_shape shape = {i % 2 ? DEMO_FFT_COMPLEX_INVERSE : DEMO_FFT_COMPLEX_FORWARD,
-                                      width, height, PLANES, width + 3};
+        const compute_fft_shape shape = {i % 2 ? COMPUTE_FFT_COMPLEX_INVERSE
+                                               : COMPUTE_FFT_COMPLEX_FORWARD,
+                                         width, height, PLANES, width + 3};
         float complex points[MOST], waves[MOST];
         for (int j = 0; j < MOST; j++)
             points[j] = waves[j] = sample(j) + sample(MOST + j) * I;
@@ -62,14 +63,14 @@ TEST(complex_planes_match_in_place_and_on_any_number_of_threads) {
 TEST(real_planes_match_and_come_back) {
     for (size_t i = 0; i < COUNT(sides); i++) {
         const int width = sides[i][0], height = sides[i][1];
-        demo_fft_shape shape = {DEMO_FFT_TO_HALF_PLANES, width, height, PLANES, width + 1};
+        compute_fft_shape shape = {COMPUTE_FFT_TO_HALF_PLANES, width, height, PLANES, width + 1};
         float reals[MOST], back[MOST];
         float complex points[MOST], waves[MOST];
         for (int j = 0; j < PLANES * height * width; j++)
             points[j / width * shape.pitch + j % width] = reals[j] = sample(j);
         transform(shape, reals, waves);
         assert_direct_sums(shape, width / 2 + 1, points, waves);
-        shape.kind = DEMO_FFT_TO_REAL_PLANES;
+        shape.kind = COMPUTE_FFT_TO_REAL_PLANES;
         transform(shape, waves, back);
         for (int j = 0; j < PLANES * height * width; j++)
             assert_between((double)(back[j] / (float)(width * height) - reals[j]), -1e-5, 1e-5);
@@ -77,7 +78,7 @@ TEST(real_planes_match_and_come_back) {
 }
 
 TEST(a_lone_wave_among_empty_columns_is_found) {
-    const demo_fft_shape shape = {DEMO_FFT_TO_REAL_PLANES, 64, 4, 1, 33};
+    const compute_fft_shape shape = {COMPUTE_FFT_TO_REAL_PLANES, 64, 4, 1, 33};
     float complex waves[4 * 33] = {[3 * 33 + 31] = I};
     float reals[4 * 64];
     transform(shape, waves, reals);

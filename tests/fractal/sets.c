@@ -99,10 +99,10 @@ TEST(the_point_under_the_cursor_stays_there_through_a_zoom_and_a_drag) {
     const ferry_point at = {0.31F, -0.12F}, moved = {-0.2F, 0.05F};
     const long double complex point = under(&view, at);
     for (int notch = 0; notch < 90; notch++)
-        fractal_view_touch(&view, (demo_touch){at, .scroll = 1});
+        fractal_view_steer(&view, (demo_pointer){at, .scroll = 1});
     assert_between((double)fractal_view_side(&view), 1e-13, 1e-12);
-    fractal_view_touch(&view, (demo_touch){at, true});
-    fractal_view_touch(&view, (demo_touch){moved, true});
+    fractal_view_steer(&view, (demo_pointer){at, true});
+    fractal_view_steer(&view, (demo_pointer){moved, true});
     assert_between((double)(cabsl(under(&view, moved) - point) / fractal_view_side(&view)), 0,
                    1e-4);
 }
@@ -112,7 +112,7 @@ TEST(the_tour_waits_for_the_user_and_then_dives_again_and_again) {
         fractal_settings settings = view_of(set, 0, 0, 0);
         settings.speed = 1;
         fractal_view view = fractal_view_from(&settings, 1);
-        fractal_view_touch(&view, (demo_touch){.scroll = 20});
+        fractal_view_steer(&view, (demo_pointer){.scroll = 20});
         fractal_view_tour(&view, &settings, 5);
         assert_between(view.zoom, 3, 3);
         for (int dive = 0; dive < 7; dive++) {

@@ -35,7 +35,7 @@ static void sum_directly(classic_patch sea, double seconds, double heights[SIZE]
         for (int nx = 1 - SIZE / 2; nx < SIZE / 2; nx++) {
             if (nx == 0 && nz == 0)
                 continue;
-            const ocean_complex h0 = classic_amplitude(sea, nx, nz);
+            const compute_complex h0 = classic_amplitude(sea, nx, nz);
             const double w = 2 * M_PI * classic_cycles_per_loop(nx, nz) / CLASSIC_LOOP_SECONDS;
             const double complex wave =
                 complex_of((double)h0.re, (double)h0.im) * cexp(complex_of(0, -w * seconds));

@@ -16,7 +16,7 @@ static void add_wave(const ocean_sea *sea, ocean_cell cell, int x, int z, double
     const double dk = ocean_dk(sea, cell.cascade), kx = dk * cell.nx, kz = dk * cell.nz;
     const double k = hypot(kx, kz), tick = 2 * M_PI / OCEAN_LOOP_SECONDS;
     const double w = tick * rint(sqrt(9.81 * k * tanh(k * sea->spectrum.depth)) / tick);
-    const ocean_complex h0 = ocean_amplitude(sea, cell);
+    const compute_complex h0 = ocean_amplitude(sea, cell);
     const double a = 2 * hypot((double)h0.re, (double)h0.im);
     const double angle = 2 * M_PI * (cell.nx * x + cell.nz * z) / SIZE - w * seconds +
                          atan2((double)h0.im, (double)h0.re);

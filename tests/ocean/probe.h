@@ -10,7 +10,7 @@ typedef struct probe {
     int size;
     void *solver;
     float *state;
-    demo_texel *frame;
+    compute_texel *frame;
 } probe;
 
 // 10 m/s over 100 km of deep water, at size 64.

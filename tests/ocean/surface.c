@@ -47,7 +47,7 @@ TEST(foam_forms_where_the_jacobian_is_low_and_then_lingers_and_fades) {
     probe_close(&later);
 }
 
-static void assert_texel(demo_texel texel, const double expected[4]) {
+static void assert_texel(compute_texel texel, const double expected[4]) {
     for (int i = 0; i < 4; i++)
         assert_between(fabs(float_of_half(texel.halves[i]) - expected[i]), 0,
                        fabs(expected[i]) / 2000 + 3e-7);
@@ -84,12 +84,12 @@ TEST(a_half_is_the_nearest_one) {
     for (uint16_t bits = 0; bits < 0x7bff; bits++) {
         const float value = (float)float_of_half(bits);
         const float middle = (float)(float_of_half(bits) + float_of_half(bits + 1)) / 2;
-        assert_int_equal(demo_half(value), bits);
-        assert_int_equal(demo_half(nextafterf(middle, 0)), bits);
-        assert_int_equal(demo_half(middle), bits + bits % 2);
-        assert_int_equal(demo_half(-nextafterf(middle, INFINITY)), 0x8000 + bits + 1);
+        assert_int_equal(compute_half(value), bits);
+        assert_int_equal(compute_half(nextafterf(middle, 0)), bits);
+        assert_int_equal(compute_half(middle), bits + bits % 2);
+        assert_int_equal(compute_half(-nextafterf(middle, INFINITY)), 0x8000 + bits + 1);
     }
-    assert_int_equal(demo_half(1e30F), 0x7bff);
+    assert_int_equal(compute_half(1e30F), 0x7bff);
 }
 
 int main(void) {

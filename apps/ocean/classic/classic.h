@@ -1,12 +1,8 @@
-// The two steps of --preset classic. patch.h has its physics.
+// The solver of --preset classic. patch.h has its physics.
 #pragma once
 
 #include "classic/patch.h"
 #include "settings.h"
-
-static inline size_t classic_frame_bytes(const ocean_settings *settings) {
-    return CLASSIC_PLANES * ocean_plane_points(settings) * sizeof(float);
-}
 
 static inline classic_patch classic_patch_from(const ocean_settings *settings, uint32_t seed) {
     const double radians = settings->direction * M_PI / 180;
@@ -19,16 +15,4 @@ static inline classic_patch classic_patch_from(const ocean_settings *settings, u
     };
 }
 
-static inline demo_verdict classic_check(classic_patch patch, const void *floats, size_t bytes,
-                                         ferry_stream stream) {
-    const demo_verdict finite = demo_check_finite(floats, bytes, stream);
-    if (finite != DEMO_SOUND || patch.wind_speed <= 20)
-        return finite;
-    ferry_say(
-        "the result is doubtful: this wind's waves outgrow the classic patch, so they are too "
-        "low; try --wind 20 or less, or another --preset");
-    return DEMO_DOUBTFUL;
-}
-
-extern const demo_solver classic_solver_cuda;
-extern const demo_solver classic_solver_cpu;
+extern const demo_solver classic_solver;

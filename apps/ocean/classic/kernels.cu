@@ -1,26 +1,61 @@
+// The classic ocean's stages. Each kernel is followed by its launch, and then by its CPU twin.
+#include "compute/stage.h"
+#include "patch.h"
+
+#ifdef __CUDACC__
 #include "compute/early_launch.cuh"
-#include "kernels.h"
+#endif
 
-constexpr int BLOCK_THREADS = 256;
+enum {
+    BLOCK_THREADS = 256
+};
 
-static int blocks_for(int threads) {
-    return (threads + BLOCK_THREADS - 1) / BLOCK_THREADS;
+// Time lives in the device's memory, so that a step's graph never has to be edited.
+typedef struct classic_clock {
+    uint64_t now;
+    uint64_t stride; // the length of a step
+} classic_clock;
+
+// The half plane has patch.size rows of `pitch` elements.
+typedef struct classic_grids {
+    classic_patch patch;
+    int pitch;
+    ocean_wave *waves;
+    compute_complex *spectrum;
+    classic_clock *clock;
+} classic_grids;
+
+COMPUTE_ELEMENT void classic_make_wave(const classic_grids *grids, int nx, int row) {
+    grids->waves[row * grids->pitch + nx] = classic_wave_at(grids->patch, nx, row);
 }
 
-// ---- The spectrum: one thread for each wave -----------------------------------------------------
+COMPUTE_EACH(classic_make_wave, classic_grids)
 
-static __global__ void make_waves(classic_grids grids) {
-    const int cell = blockIdx.x * BLOCK_THREADS + threadIdx.x;
-    if (cell < grids.pitch * grids.patch.size)
-        grids.waves[cell] = classic_wave_at(grids.patch, cell % grids.pitch, cell / grids.pitch);
-    if (cell == 0)
-        *grids.clock = {0, 0};
-}
+// ---- The stride: a copy from the host would wait for the GPU, and a kernel does not -------------
 
+COMPUTE_EXTERN bool classic_stride_on_gpu(classic_clock *clock, uint64_t stride,
+                                          ferry_stream stream);
+
+#ifdef __CUDACC__
 static __global__ void set_stride(classic_clock *clock, uint64_t stride) {
     clock->stride = stride;
 }
 
+bool classic_stride_on_gpu(classic_clock *clock, uint64_t stride, cudaStream_t stream) {
+    set_stride<<<1, 1, 0, stream>>>(clock, stride);
+    return COMPUTE_LAUNCHED();
+}
+#else
+static void classic_stride_on_cpu(classic_clock *clock, uint64_t stride) {
+    clock->stride = stride;
+}
+#endif
+
+// ---- The spectrum, one stride from now: a thread for each wave ----------------------------------
+
+COMPUTE_EXTERN bool classic_spectrum_on_gpu(const classic_grids *grids, ferry_stream stream);
+
+#ifdef __CUDACC__
 static __global__ void make_spectrum(classic_grids grids) {
     const int cell = blockIdx.x * BLOCK_THREADS + threadIdx.x;
     if (cell >= grids.pitch * grids.patch.size)
@@ -30,14 +65,37 @@ static __global__ void make_spectrum(classic_grids grids) {
     grids.spectrum[cell] = classic_wave_now(grids.waves[cell], nx, nz, clock.now + clock.stride);
 }
 
-// ---- The slopes: one thread for four points in a row, which move as one 16-byte word ------------
+bool classic_spectrum_on_gpu(const classic_grids *grids, cudaStream_t stream) {
+    const int blocks = (grids->pitch * grids->patch.size + BLOCK_THREADS - 1) / BLOCK_THREADS;
+    make_spectrum<<<blocks, BLOCK_THREADS, 0, stream>>>(*grids);
+    return COMPUTE_LAUNCHED();
+}
+#else
+static void classic_spectrum_on_cpu(const classic_grids *grids) {
+    const int size = grids->patch.size, pitch = grids->pitch;
+    const uint64_t then = grids->clock->now + grids->clock->stride;
+#pragma omp parallel for
+    for (int row = 0; row < size; row++)
+        for (int nx = 0; nx <= size / 2; nx++)
+            grids->spectrum[row * pitch + nx] = classic_wave_now(
+                grids->waves[row * pitch + nx], nx, ocean_wave_number(row, size), then);
+}
+#endif
 
+// ---- The slopes: a thread for four points in a row, which move as one 16-byte word --------------
+//
+// This stage completes the frame, and moves the clock on by a stride.
+
+COMPUTE_EXTERN bool classic_slopes_on_gpu(const classic_grids *grids, const float *heights,
+                                          float *frame, ferry_stream stream);
+
+#ifdef __CUDACC__
 static __global__ void make_slopes(const float *heights, float4 *slopes_x, float4 *slopes_z,
                                    int size, classic_clock *clock) {
     // Last rows first: the FFT wrote those last, so they are still in the cache.
     const int quad = (gridDim.x - 1 - blockIdx.x) * BLOCK_THREADS + threadIdx.x;
     const int wrap = size - 1, x = 4 * quad & wrap, z = 4 * quad / size;
-    demo_await_previous_kernel();
+    compute_await_previous_kernel();
 
     const float *row = heights + z * size;
     const float4 here = *(const float4 *)(row + x);
@@ -56,29 +114,28 @@ static __global__ void make_slopes(const float *heights, float4 *slopes_x, float
         clock->now += clock->stride;
 }
 
-// ---- Launchers ----------------------------------------------------------------------------------
-
-cudaError_t classic_launch_waves(const classic_grids *grids, cudaStream_t stream) {
-    make_waves<<<blocks_for(grids->pitch * grids->patch.size), BLOCK_THREADS, 0, stream>>>(*grids);
-    return cudaGetLastError();
-}
-
-cudaError_t classic_launch_set_stride(const classic_grids *grids, uint64_t stride,
-                                      cudaStream_t stream) {
-    set_stride<<<1, 1, 0, stream>>>(grids->clock, stride);
-    return cudaGetLastError();
-}
-
-cudaError_t classic_launch_spectrum(const classic_grids *grids, cudaStream_t stream) {
-    make_spectrum<<<blocks_for(grids->pitch * grids->patch.size), BLOCK_THREADS, 0, stream>>>(
-        *grids);
-    return cudaGetLastError();
-}
-
-// The smallest grid has 1024 quads, so the blocks are always full.
-cudaError_t classic_launch_slopes(const classic_grids *grids, float *frame, cudaStream_t stream) {
+// The heights are in the frame already. The smallest grid has 1024 quads, so every block is full.
+bool classic_slopes_on_gpu(const classic_grids *grids, const float *heights, float *frame,
+                           cudaStream_t stream) {
     const int size = grids->patch.size, plane = size * size;
-    return demo_launch_early(make_slopes, blocks_for(plane / 4), BLOCK_THREADS, stream, frame,
-                             (float4 *)(frame + plane), (float4 *)(frame + 2 * plane), size,
-                             grids->clock);
+    return compute_launch_early(make_slopes, plane / 4 / BLOCK_THREADS, BLOCK_THREADS, stream,
+                                heights, (float4 *)(frame + plane), (float4 *)(frame + 2 * plane),
+                                size, grids->clock);
 }
+#else
+static void classic_slopes_on_cpu(const classic_grids *grids, const float *heights, float *frame) {
+    const int size = grids->patch.size, wrap = size - 1, plane = size * size;
+#pragma omp parallel for
+    for (int z = 0; z < size; z++) {
+        const int row = z * size, before = ((z - 1) & wrap) * size, after = ((z + 1) & wrap) * size;
+        for (int x = 0; x < size; x++) {
+            frame[row + x] = heights[row + x];
+            frame[plane + row + x] = classic_slope(heights[row + ((x - 1) & wrap)],
+                                                   heights[row + ((x + 1) & wrap)], size);
+            frame[2 * plane + row + x] =
+                classic_slope(heights[before + x], heights[after + x], size);
+        }
+    }
+    grids->clock->now += grids->clock->stride;
+}
+#endif

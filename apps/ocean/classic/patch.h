@@ -24,7 +24,7 @@ typedef struct classic_patch {
 
 // The variance of the height per unit area of the k plane. The constant puts short waves at the
 // steepness where real ones break, so heights come out in metres.
-DEMO_ELEMENT float classic_phillips(classic_patch patch, float kx, float kz) {
+COMPUTE_ELEMENT float classic_phillips(classic_patch patch, float kx, float kz) {
     const float saturation = 0.0081F / (OCEAN_TAU / 2), upwind_share = 0.07F;
     const float longest = patch.wind_speed * patch.wind_speed / (float)OCEAN_GRAVITY;
     const float k2 = kx * kx + kz * kz;
@@ -35,14 +35,14 @@ DEMO_ELEMENT float classic_phillips(classic_patch patch, float kx, float kz) {
 
 // h0, for the wave that fits (nx, nz) times into the patch. Its random numbers depend on those and
 // on the seed alone, so a larger grid shows the same sea in more detail.
-DEMO_ELEMENT ocean_complex classic_amplitude(classic_patch patch, int nx, int nz) {
+COMPUTE_ELEMENT compute_complex classic_amplitude(classic_patch patch, int nx, int nz) {
     const float dk = OCEAN_TAU / CLASSIC_PATCH_METRES;
     return ocean_random_amplitude(
-        demo_random_bits(patch.seed, (uint32_t)nx << 16U | (uint16_t)nz),
+        compute_random_bits(patch.seed, (uint32_t)nx << 16U | (uint16_t)nz),
         dk * sqrtf(classic_phillips(patch, dk * (float)nx, dk * (float)nz)));
 }
 
-DEMO_ELEMENT ocean_wave classic_wave_at(classic_patch patch, int column, int row) {
+COMPUTE_ELEMENT ocean_wave classic_wave_at(classic_patch patch, int column, int row) {
     const ocean_wave none = {{0, 0}, {0, 0}};
     // k = 0 is the mean level. At the Nyquist limit k and -k are one wave, which cannot travel.
     if ((column == 0 && row == 0) || column >= patch.size / 2 || row == patch.size / 2)
@@ -54,17 +54,17 @@ DEMO_ELEMENT ocean_wave classic_wave_at(classic_patch patch, int column, int row
 
 // The water is deep, so w = sqrt(g |k|). sqrtf is exactly rounded on a CPU and on a GPU, so the two
 // never disagree on a wave's count.
-DEMO_ELEMENT uint32_t classic_cycles_per_loop(int nx, int nz) {
+COMPUTE_ELEMENT uint32_t classic_cycles_per_loop(int nx, int nz) {
     const float longest_wave = CLASSIC_LOOP_SECONDS / OCEAN_TAU *
                                sqrtf((float)OCEAN_GRAVITY * OCEAN_TAU / CLASSIC_PATCH_METRES);
     return (uint32_t)rintf(longest_wave * sqrtf(sqrtf((float)(nx * nx + nz * nz))));
 }
 
-DEMO_ELEMENT ocean_complex classic_wave_now(ocean_wave wave, int nx, int nz, uint64_t now) {
+COMPUTE_ELEMENT compute_complex classic_wave_now(ocean_wave wave, int nx, int nz, uint64_t now) {
     return ocean_wave_now(wave, ocean_phase(classic_cycles_per_loop(nx, nz), now));
 }
 
 // The slope at a point, from the heights of its two neighbours.
-DEMO_ELEMENT float classic_slope(float before, float after, int size) {
+COMPUTE_ELEMENT float classic_slope(float before, float after, int size) {
     return (after - before) * ((float)size / (2 * CLASSIC_PATCH_METRES));
 }

@@ -41,7 +41,7 @@ static void destroy(void *state) {
 
 static void *create(const void *fields, demo_quality quality) {
     const ocean_settings *settings = fields;
-    renderer *self = demo_processor_cpu.allocate(sizeof *self);
+    renderer *self = compute_backend_cpu.allocate(sizeof *self);
     if (!self)
         return NULL;
     *self = (renderer){.quality = quality,

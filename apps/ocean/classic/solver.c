@@ -1,0 +1,76 @@
+// The classic ocean's step: spectrum, inverse FFT, slopes. A GPU launches them as one graph.
+#include "classic.h"
+#include "compute/fft.h"
+#include "compute/graph.h"
+#include "kernels.cu"
+
+typedef struct classic {
+    compute_device *device;
+    classic_grids grids;
+    size_t cells;
+    uint64_t stride; // what the device's clock holds
+    float *heights;  // for the CPU, which may not read a frame. A GPU's FFT writes into the frame
+    compute_fft *inverse;
+    compute_graph graph;
+} classic;
+
+static void allocate(void *solver, compute_device *device, const demo_setup *setup) {
+    classic *self = solver;
+    const classic_patch patch = classic_patch_from(setup->settings, setup->seed);
+    const int size = patch.size, pitch = compute_half_plane_pitch(size);
+    *self = (classic){device, {patch, pitch}, (size_t)(size * pitch)};
+    self->grids.waves = compute_allocate(device, self->cells * sizeof(ocean_wave));
+    self->grids.spectrum = compute_allocate(device, self->cells * sizeof(compute_complex));
+    self->grids.clock = compute_allocate(device, sizeof(classic_clock));
+    if (!device->on_gpu)
+        self->heights = compute_allocate(device, (size_t)(size * size) * sizeof(float));
+    self->inverse = compute_fft_plan(
+        device, (compute_fft_shape){COMPUTE_FFT_TO_REAL_PLANES, size, size, 1, pitch});
+}
+
+static bool queue_step(void *solver, void *frame) {
+    const classic *self = solver;
+    float *heights = self->heights ? self->heights : frame;
+    return COMPUTE_RUN(self->device, classic_spectrum, &self->grids) &&
+           compute_fft_run(self->device, self->inverse, self->grids.spectrum, heights) &&
+           COMPUTE_RUN(self->device, classic_slopes, &self->grids, heights, frame);
+}
+
+static bool start(void *solver, const demo_setup *setup) {
+    (void)setup;
+    classic *self = solver;
+    const classic_grids *grids = &self->grids;
+    self->graph = (compute_graph){self->device, queue_step, self};
+    return compute_clear(self->device, grids->clock, sizeof *grids->clock) &&
+           COMPUTE_RUN(self->device, classic_make_wave, grids, grids->pitch, grids->patch.size);
+}
+
+static bool step(void *solver, double dt, demo_frame *frame) {
+    classic *self = solver;
+    const uint64_t stride = ocean_ticks(dt, CLASSIC_LOOP_SECONDS);
+    if (stride != self->stride &&
+        !COMPUTE_RUN(self->device, classic_stride, self->grids.clock, stride))
+        return false;
+    self->stride = stride;
+    return compute_graph_run(&self->graph, frame->data);
+}
+
+static bool read_state(void *solver, const demo_frame *frame, float *state) {
+    return demo_copy_frame(&classic_solver, solver, frame, state);
+}
+
+// The heights have left with the frame, but they are only a sum of these waves.
+static demo_verdict check(void *solver) {
+    const classic *self = solver;
+    const demo_verdict finite =
+        demo_check_finite(self->device, self->grids.waves, self->cells * sizeof(ocean_wave));
+    if (finite != DEMO_SOUND || self->grids.patch.wind_speed <= 20)
+        return finite;
+    ferry_say(
+        "the result is doubtful: this wind's waves outgrow the classic patch, so they are too "
+        "low; try --wind 20 or less, or another --preset");
+    return DEMO_DOUBTFUL;
+}
+
+const demo_solver classic_solver = {sizeof(classic), allocate,      start, step,
+                                    read_state,      .check = check};
