@@ -57,17 +57,17 @@ static void print_help(void) {
 
 static void list_rows(bench_results *results) {
     bench_row *row = results->rows;
-    *row++ = (bench_row){"link", FERRY_ROUTE_AUTO};
-    *row++ = (bench_row){"naive", FERRY_ROUTE_AUTO};
+    *row = (bench_row){"link", FERRY_ROUTE_AUTO};
+    *++row = (bench_row){"naive", FERRY_ROUTE_AUTO};
     for (ferry_route route = 0; route < FERRY_ROUTE_COUNT; route++) {
         const char *name = ferry_route_get(route)->name;
-        *row = (bench_row){.route = route};
-        FERRY_SET(row++->name, "%s", name);
+        *++row = (bench_row){.route = route};
+        FERRY_SET(row->name, "%s", name);
         // The first way of staging needs no row, since "auto" takes it wherever it works.
         for (ferry_staging way = FERRY_STAGING_AUTO + 2;
              route == FERRY_ROUTE_STAGED && way < FERRY_STAGING_COUNT; way++) {
-            *row = (bench_row){.route = route, .staging = way};
-            FERRY_SET(row++->name, "%s-%s", name, ferry_staging_name(way));
+            *++row = (bench_row){.route = route, .staging = way};
+            FERRY_SET(row->name, "%s-%s", name, ferry_staging_name(way));
         }
     }
     results->row_count = BENCH_ROWS;

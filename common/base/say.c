@@ -12,9 +12,8 @@ static const char *program_name = "ferry";
 static char last_said[8192];
 
 static struct {
-    bool running;
     bool on_screen;
-    double started;
+    double started; // 0 between tasks
     double next_update;
 } progress;
 
@@ -52,8 +51,7 @@ const char *ferry_last_said(void) {
 
 void ferry_progress(const char *task, int64_t done, int64_t total) {
     const double now = ferry_now();
-    if (!progress.running) {
-        progress.running = true;
+    if (progress.started == 0) {
         progress.started = now;
         progress.next_update = now + 0.5;
     }
@@ -73,7 +71,7 @@ void ferry_progress(const char *task, int64_t done, int64_t total) {
 
 void ferry_progress_end(void) {
     erase_progress();
-    progress.running = false;
+    progress.started = 0;
 }
 
 bool ferry_fail_lost(const char *message) {
