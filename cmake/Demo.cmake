@@ -2,12 +2,12 @@
 #
 #     ferry_add_demo(SHADERS scene.glsl ...)
 #
-# The shaders are under shaders/FOLDER. main.c and the renderer make the program. Every other source
+# The shaders are under shaders/FOLDER. main.c and render.c make the program. Every other source
 # goes into the library FOLDER_solver, which tests can link too.
 function(ferry_add_demo)
     cmake_parse_arguments(DEMO "" "" SHADERS ${ARGN})
     get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-    file(GLOB program CONFIGURE_DEPENDS main.c render.c render/*.c)
+    file(GLOB program CONFIGURE_DEPENDS main.c render.c)
     file(GLOB_RECURSE solver CONFIGURE_DEPENDS *.c)
     file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cu)
     list(REMOVE_ITEM solver ${program})

@@ -1,4 +1,4 @@
-// A point as a round blob, which holds 0.785 radius^2 times its peak.
+// A point sprite: a round blob, whose light adds up to 0.785 radius^2 times its peak.
 flat in vec4 peak;
 out vec4 light;
 

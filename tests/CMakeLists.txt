@@ -92,6 +92,8 @@ foreach(name library_plan library_channels_cpu demo_numbers demo_flags demo_file
 endforeach()
 ferry_test_program(demo/fft ferry OpenMP::OpenMP_C)
 ferry_test(demo_fft)
+ferry_test_program(demo/render_graph ferry)
+ferry_test(demo_render_graph)
 add_library(odd_disk MODULE demo/odd_disk.c)
 set_target_properties(odd_disk PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
 foreach(name streams colours)

@@ -1,1 +1,1 @@
-ferry_add_demo(SHADERS scene.glsl develop.glsl)
+ferry_add_demo(SHADERS scene.glsl tone_map.glsl)

@@ -1,1 +1,1 @@
-ferry_add_demo(SHADERS tracers.vert ../blob.frag develop.glsl)
+ferry_add_demo(SHADERS tracers.vert ../blob.frag tone_map.glsl)

@@ -1,1 +1,1 @@
-ferry_add_demo(SHADERS stars.vert ../blob.frag ../shrink.glsl develop.glsl)
+ferry_add_demo(SHADERS stars.vert ../blob.frag ../downsample.glsl tone_map.glsl)

@@ -24,3 +24,4 @@ static inline size_t ocean_frame_bytes(const ocean_settings *settings) {
 }
 
 extern const demo_solver ocean_solver;
+extern const demo_renderer ocean_renderer;

@@ -1,1 +1,1 @@
-ferry_add_demo(SHADERS backdrop.glsl mesh.vert glaze.frag)
+ferry_add_demo(SHADERS backdrop.glsl mesh.vert mesh.frag)

@@ -1,50 +1,26 @@
 // Drawing the mesh. How many vertices there are follows from how many bytes arrived.
-#include <stdlib.h>
-
-#include "demo/render/pass.h"
-#include "display/canvas.h"
+#include "demo/render/graph.h"
 #include "nets.h"
 #include "shaders.h"
 #include "surface.h"
 
-typedef struct renderer {
-    demo_passes passes;
-    GLuint backdrop;
-    GLuint glaze;
-    ferry_canvas smooth; // with several samples to a pixel; unused at low quality
-} renderer;
+enum {
+    BACKDROP,
+    MESH,
+};
 
-static void destroy(void *state) {
-    renderer *self = state;
-    glDeleteProgram(self->backdrop);
-    glDeleteProgram(self->glaze);
-    ferry_canvas_destroy(&self->smooth);
-    demo_passes_destroy(&self->passes);
-    free(self);
+static demo_graph_desc describe(const demo_setup *setup) {
+    return (demo_graph_desc){
+        .passes[BACKDROP] = {"backdrop", .shade = shader_backdrop_glsl},
+        .passes[MESH] = {"mesh", .vertex = shader_mesh_vert, .fragment = shader_mesh_frag},
+        .samples = setup->quality == DEMO_QUALITY_LOW ? 0 : 4,
+    };
 }
 
-static void *create(const void *settings, demo_quality quality) {
-    (void)settings;
-    renderer *self = compute_backend_cpu.allocate(sizeof *self);
-    if (!self)
-        return NULL;
-    *self = (renderer){.smooth.samples = quality == DEMO_QUALITY_LOW ? 0 : 4};
-    demo_passes_create(&self->passes, false, "");
-    self->backdrop =
-        demo_pass_compile(&self->passes, "backdrop", GL_TEXTURE_2D, shader_backdrop_glsl);
-    self->glaze =
-        demo_pass_compile_drawing(&self->passes, "glaze", shader_mesh_vert, shader_glaze_frag);
-    if (self->backdrop && self->glaze)
-        return self;
-    destroy(self);
-    return NULL;
-}
-
-static void draw_mesh(const renderer *self, const ferry_view *view, const demo_camera *camera) {
-    glUseProgram(self->glaze);
-    glUniformMatrix4fv(glGetUniformLocation(self->glaze, "view_projection"), 1, GL_FALSE,
-                       camera->view_projection[0]);
-    glUniform3fv(glGetUniformLocation(self->glaze, "eye"), 1, camera->eye);
+static void draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera) {
+    demo_graph_run(graph, BACKDROP, BACKDROP);
+    demo_graph_begin(graph, MESH);
+    demo_graph_set_camera(graph, MESH, camera);
     glBindBuffer(GL_ARRAY_BUFFER, view->buffer);
     glVertexAttribPointer(0, 4, GL_SHORT, GL_TRUE, sizeof(surface_vertex), NULL);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes a place in a buffer as a pointer
@@ -62,24 +38,4 @@ static void draw_mesh(const renderer *self, const ferry_view *view, const demo_c
     glDisableVertexAttribArray(1);
 }
 
-static bool draw(void *state, const ferry_view *view, const demo_camera *camera) {
-    renderer *self = state;
-    const ferry_extent size = camera->picture;
-    if (self->smooth.samples > 0) {
-        if (!ferry_canvas_resize(&self->smooth, size))
-            return false;
-        ferry_canvas_bind(&self->smooth);
-    }
-    glBindVertexArray(self->passes.vertex_array);
-    glUseProgram(self->backdrop);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    draw_mesh(self, view, camera);
-    if (self->smooth.samples > 0) {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, camera->framebuffer);
-        glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
-                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    }
-    return true;
-}
-
-const demo_renderer surface_renderer = {create, draw, destroy};
+const demo_renderer surface_renderer = {describe, draw};

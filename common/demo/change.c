@@ -88,5 +88,6 @@ bool demo_change_canvas(demo_state *state, ferry_extent size) {
     if (is->width != was->width || is->height != was->height)
         return demo_state_replace(state, &next, NULL, DEMO_KEEP_SIMULATION | DEMO_KEEP_DRAWING);
     state->settings = next;
-    return ferry_display_resize(state->display, size);
+    const demo_setup setup = demo_settings_setup(&state->settings);
+    return ferry_display_resize(state->display, size) && demo_drawing_tune(state->drawing, &setup);
 }

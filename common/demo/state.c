@@ -12,7 +12,6 @@ static demo_camera camera_of(const demo_state *self) {
     demo_camera camera = self->orbit.distance > 0 ? demo_orbit_camera(&self->orbit, canvas->size)
                                                   : (demo_camera){.picture = canvas->size};
     camera.framebuffer = canvas->framebuffer;
-    camera.drawn = demo_settings_setup(&self->settings).picture;
     camera.seconds = self->simulation->seconds;
     camera.dragging = self->dragging;
     return camera;

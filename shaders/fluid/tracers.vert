@@ -1,11 +1,11 @@
-// The box is as wide as the picture's longer side.
+// A point for each tracer. The fluid's box is as wide as the picture's longer side.
 layout(location = 0) in vec2 place;
 uniform vec2 pixels;
-uniform int count;
+uniform float count;
 flat out vec4 peak;
 
 void main() {
-    float side = max(pixels.x, pixels.y), spacing = side / sqrt(float(count));
+    float side = max(pixels.x, pixels.y), spacing = side / sqrt(count);
     gl_Position = vec4((2.0 * place - 1.0) * side / pixels, 0, 1);
 #if HAS_DYE
     // Glitter: a few are bright.
@@ -14,7 +14,7 @@ void main() {
     peak = vec4(0.12 + 0.88 * pow(luck, 6.0)) * min(spacing * spacing / 25.0, 1.0);
 #else
     // Each keeps the colour of the stripe that it started in, so the tracers show the mixing.
-    float row = float(gl_VertexID) / float(count);
+    float row = float(gl_VertexID) / count;
     gl_PointSize = clamp(1.5 * spacing, 2.0, 8.0);
     vec3 colour = 0.5 + 0.5 * cos(6.2831853 * (2.0 * row + vec3(0, 0.33, 0.6)));
     float stripe = 0.5 + 0.5 * sin(6.2831853 * 12.0 * row);

@@ -1,7 +1,7 @@
 // A star is a round blob of light. Its look is four bytes: red, green, blue, and brightness.
 layout(location = 0) in uvec4 star;
 uniform mat4 view_projection;
-uniform float rows;  // of the picture
+uniform vec2 pixels;
 uniform float share; // of the light, for an ordinary star
 flat out vec4 peak;  // its light, and the dust's thickness
 
@@ -11,7 +11,9 @@ void main() {
     if (look.a == 0.0)
         gl_Position = vec4(2, 2, 2, 1); // dark matter
 
-    // In square pixels. It falls with distance more gently than light does, as if the eye adapted.
+    // The star's light, summed over its pixels. It falls with distance more gently than real light
+    // does, as if the eye adapted.
+    float rows = pixels.y;
     float amount = 0.085 * share * rows * rows * pow(7.0 / max(gl_Position.w, 0.3), 0.9);
     bool is_dust = look.rgb == vec3(0);
     if (!is_dust)

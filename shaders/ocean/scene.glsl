@@ -1,4 +1,4 @@
-// What every pass of the ocean knows. scene.h has the same block, and says what each field is.
+// What every pass of the ocean knows. render.c has the same block, and explains its fields.
 layout(std140) uniform scene {
     mat4 view_projection;
     mat4 ray_from_clip;

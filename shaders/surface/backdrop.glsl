@@ -1,5 +1,5 @@
-// A studio's paper, lit from behind the subject.
-#include "tone.glsl"
+// A dark background, with a pool of light behind the mesh.
+#include "tone_curve.glsl"
 
 vec4 shade(ivec2 texel, vec2 uv) {
     vec2 from_light = uv - vec2(0.5, 0.55);

@@ -11,7 +11,7 @@
 
 #include "demo/card_machine.h"
 #include "demo/demo.h"
-#include "display/gl.h"
+#include "demo/render/graph.h"
 
 #if FERRY_WITH_CUDA
 #include "compute/cuda_check.h"
@@ -106,38 +106,33 @@ static const demo_solver card_solver = {sizeof(card), allocate, start, step, rea
 
 // ---- Drawing ------------------------------------------------------------------------------------
 
-typedef struct card_renderer {
-    GLuint framebuffer;
-    bool slow;
-} card_renderer;
+enum {
+    FRAME,
+    PICTURE,
+};
 
-static void *create_renderer(const void *settings, demo_quality quality) {
-    (void)settings;
-    card_renderer *self = malloc(sizeof *self);
-    if (self) {
-        self->slow = quality > DEMO_QUALITY_LOW && getenv("CARD_SLOW");
-        glGenFramebuffers(1, &self->framebuffer);
-    }
-    return self;
+static demo_graph_desc describe(const demo_setup *setup) {
+    (void)setup;
+    static const char halves[] = "uniform sampler2D frame;\n"
+                                 "vec4 shade(ivec2 texel, vec2 uv) {\n"
+                                 "    return texelFetch(frame, ivec2(0, uv.y > 0.4999), 0);\n"
+                                 "}\n";
+    return (demo_graph_desc){
+        .passes[FRAME] = {"frame", GL_RGBA8, .is_external = true},
+        .passes[PICTURE] = {"picture", .shade = halves},
+    };
 }
 
-static bool draw(void *renderer, const ferry_view *view, const demo_camera *camera) {
+static void note_if_slow(void *is_slow, const demo_setup *setup) {
+    *(bool *)is_slow = setup->quality > DEMO_QUALITY_LOW && getenv("CARD_SLOW");
+}
+
+static void draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera) {
     (void)camera;
-    const card_renderer *self = renderer;
-    if (self->slow)
+    if (*(bool *)graph->state)
         usleep(40000);
-    GLint viewport[4];
-    glGetIntegerv(GL_VIEWPORT, viewport);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, self->framebuffer);
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, view->texture,
-                           0);
-    glBlitFramebuffer(0, 0, 1, 2, 0, 0, viewport[2], viewport[3], GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    return true;
-}
-
-static void destroy_renderer(void *renderer) {
-    glDeleteFramebuffers(1, &((card_renderer *)renderer)->framebuffer);
-    free(renderer);
+    demo_graph_attach(graph, FRAME, view->texture);
+    demo_graph_run(graph, PICTURE, PICTURE);
 }
 
 static demo_layout layout(const demo_setup *setup) {
@@ -152,7 +147,7 @@ static demo_layout layout(const demo_setup *setup) {
 }
 
 int main(int argc, char **argv) {
-    static const demo_renderer renderer = {create_renderer, draw, destroy_renderer};
+    static const demo_renderer renderer = {describe, draw, sizeof(bool), note_if_slow};
     card_machine_set_up();
     const demo test_card = {
         .name = "card",

@@ -3,7 +3,7 @@
 
 #include <cglm/types.h>
 
-#include "base/params.h"
+#include "base/extent.h"
 
 #define DEMO_FIELD_OF_VIEW 0.7853982F // from the bottom of the picture to the top
 
@@ -24,7 +24,6 @@ typedef struct demo_camera {
     mat4 ray_from_clip; // takes a point on the screen to the direction that it looks in
     vec3 eye;
     ferry_extent picture;
-    ferry_extent drawn;       // the size to work at, which a low quality makes smaller
     unsigned int framebuffer; // where the picture goes
     double seconds;           // since the simulation started
     bool dragging; // the user is in mid-drag, so what is slow to redraw may be left rough

@@ -1,65 +1,149 @@
+// Running a render graph's passes. renderer.c builds the graph.
 #include "demo/render/graph.h"
 
-#include <math.h>
+enum {
+    GROUP_SIDE = 8 // as in compute.glsl
+};
 
-static GLuint compile(const demo_passes *passes, const demo_pass_desc *recipe) {
-    if (recipe->pass)
-        return demo_pass_compile(passes, recipe->name, demo_image_target(&recipe->image),
-                                 recipe->pass);
-    if (recipe->kernel && passes->compute)
-        return demo_pass_compile_kernel(passes, recipe->name, recipe->kernel);
-    return demo_pass_compile_drawing(passes, recipe->name, recipe->vertex, recipe->fragment);
+void demo_graph_attach(demo_graph *graph, int pass, GLuint texture) {
+    graph->textures[pass] = texture;
+    glActiveTexture(GL_TEXTURE0 + (GLenum)pass);
+    glBindTexture(graph->desc.passes[pass].target, texture);
 }
 
-bool demo_graph_create(demo_graph *graph, const demo_pass_desc *recipes, int count,
-                       bool prefer_compute, const char *definitions) {
-    graph->count = count;
-    if (!demo_passes_create(&graph->passes, prefer_compute, definitions))
-        return false;
-    for (int image = 0; image < count; image++) {
-        graph->images[image] = recipes[image].image;
-        if (!recipes[image].pass && !recipes[image].vertex)
-            continue;
-        graph->programs[image] = compile(&graph->passes, &recipes[image]);
-        if (!graph->programs[image])
-            return false;
-        for (int unit = 0; unit < count; unit++)
-            glUniform1i(demo_graph_uniform(graph, image, recipes[unit].name), unit);
-        glUniform1i(demo_graph_uniform(graph, image, "previous"), image - 1);
+void demo_graph_set_camera(const demo_graph *graph, int pass, const demo_camera *camera) {
+    const GLuint program = graph->programs[pass];
+    glUseProgram(program);
+    glUniformMatrix4fv(glGetUniformLocation(program, "view_projection"), 1, GL_FALSE,
+                       camera->view_projection[0]);
+    glUniformMatrix4fv(glGetUniformLocation(program, "ray_from_clip"), 1, GL_FALSE,
+                       camera->ray_from_clip[0]);
+    glUniform3fv(glGetUniformLocation(program, "eye"), 1, camera->eye);
+}
+
+void demo_graph_set_block(const demo_graph *graph, const void *data, size_t bytes) {
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, graph->uniform_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)bytes, data, GL_STREAM_DRAW);
+}
+
+// ---- By drawing ---------------------------------------------------------------------------------
+
+static void draw_into(const demo_graph *graph, int pass, int layer) {
+    const demo_pass *row = &graph->desc.passes[pass];
+    const GLuint texture = graph->textures[pass];
+    if (!row->format) {
+        ferry_canvas_bind(&graph->canvas);
+        return;
     }
-    return true;
+    glBindFramebuffer(GL_FRAMEBUFFER, graph->framebuffer);
+    if (row->target == GL_TEXTURE_2D)
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    else
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, layer);
+    glViewport(0, 0, row->size.width, row->size.height);
 }
 
-void demo_graph_destroy(const demo_graph *graph) {
-    for (int image = 0; image < graph->count; image++) {
-        glDeleteProgram(graph->programs[image]);
-        glDeleteTextures(1, &graph->images[image].texture);
+void demo_graph_begin(const demo_graph *graph, int pass) {
+    glUseProgram(graph->programs[pass]);
+    glBindVertexArray(graph->vertex_array);
+    draw_into(graph, pass, 0);
+}
+
+// One triangle covers the image, so the fragment shader runs for every texel.
+static void draw_layers(const demo_graph *graph, int pass) {
+    const int layers = graph->desc.passes[pass].layers;
+    demo_graph_begin(graph, pass);
+    for (int layer = 0; layer < layers; layer++) {
+        if (layers > 1)
+            glUniform1i(glGetUniformLocation(graph->programs[pass], "layer"), layer);
+        if (layer > 0)
+            draw_into(graph, pass, layer);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
     }
-    demo_passes_destroy(&graph->passes);
 }
 
-bool demo_graph_resize(demo_graph *graph, int image, double width, double height, int layers) {
-    const ferry_extent size = {(int)ceil(width), (int)ceil(height)};
-    demo_image *resized = &graph->images[image];
-    return (ferry_extents_equal(size, resized->size) && layers == resized->layers) ||
-           demo_image_resize(resized, image, size, layers);
+void demo_graph_add_points(int count) {
+    glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
+    glEnableVertexAttribArray(0);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glDrawArrays(GL_POINTS, 0, count);
+    glDisable(GL_BLEND);
+    glDisableVertexAttribArray(0);
 }
 
-void demo_graph_bind(const demo_graph *graph) {
-    for (int unit = 0; unit < graph->count; unit++) {
-        glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-        glBindTexture(demo_image_target(&graph->images[unit]), graph->images[unit].texture);
+// ---- By compute shaders -------------------------------------------------------------------------
+
+// Runs the current program on one level of the pass's image.
+static void dispatch(const demo_graph *graph, int pass, int level, ferry_extent grid) {
+    const demo_pass *row = &graph->desc.passes[pass];
+    // No texture that the shader samples or writes may stay attached to the bound framebuffer.
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    // All the layers at once: GL on Direct3D 12 cannot show one of them as an image2D.
+    glBindImageTexture(0, graph->textures[pass], level, GL_TRUE, 0, GL_READ_WRITE, row->format);
+    // GL does not order a compute shader's stores. They must wait for whatever still uses the
+    // image, such as the last frame's blit, and whatever uses it next must wait for them.
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    glDispatchCompute((GLuint)(grid.width + GROUP_SIDE - 1) / GROUP_SIDE,
+                      (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)row->layers);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                    GL_FRAMEBUFFER_BARRIER_BIT);
+}
+
+void demo_graph_dispatch(const demo_graph *graph, int pass, ferry_extent grid) {
+    glUseProgram(graph->programs[pass]);
+    dispatch(graph, pass, 0, grid);
+}
+
+// ---- By either ----------------------------------------------------------------------------------
+
+void demo_graph_clear(const demo_graph *graph, int pass, GLuint value) {
+    if (graph->compute) {
+        glUseProgram(graph->clear_program);
+        glUniform1ui(glGetUniformLocation(graph->clear_program, "value"), value);
+        dispatch(graph, pass, 0, graph->desc.passes[pass].size);
+    } else {
+        draw_into(graph, pass, 0);
+        glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){value});
     }
 }
 
-void demo_graph_fill(const demo_graph *graph, int image) {
-    const demo_image *filled = &graph->images[image];
-    demo_pass_run(&graph->passes, graph->programs[image], filled);
-    if (filled->has_mipmaps)
-        demo_pass_make_mipmaps(&graph->passes, filled, image);
+static void make_mipmaps(const demo_graph *graph, int pass) {
+    const demo_pass *row = &graph->desc.passes[pass];
+    glActiveTexture(GL_TEXTURE0 + (GLenum)pass);
+    glTexParameteri(row->target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    if (!graph->compute || row->target != GL_TEXTURE_2D_ARRAY) {
+        glGenerateMipmap(row->target);
+        return;
+    }
+    // A channel's texture comes with one level, and glGenerateMipmap allocates the others.
+    GLint side = 0;
+    glGetTexLevelParameteriv(row->target, 1, GL_TEXTURE_WIDTH, &side);
+    if (side == 0)
+        glGenerateMipmap(row->target);
+
+    // A filter that blends two levels would also read the one that is being written.
+    glTexParameteri(row->target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    const GLuint program = graph->mipmap_program;
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "finer"), pass);
+    for (int level = 1; (side = row->size.width >> level) > 0; level++) {
+        glUniform1f(glGetUniformLocation(program, "finer_level"), (float)level - 1);
+        dispatch(graph, pass, level, (ferry_extent){side, side});
+    }
+    glTexParameteri(row->target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
-GLint demo_graph_uniform(const demo_graph *graph, int image, const char *name) {
-    glUseProgram(graph->programs[image]);
-    return glGetUniformLocation(graph->programs[image], name);
+void demo_graph_run(demo_graph *graph, int first, int last) {
+    for (int pass = first; pass <= last; pass++) {
+        const demo_pass *row = &graph->desc.passes[pass];
+        if (row->shade && row->format && graph->compute)
+            demo_graph_dispatch(graph, pass, row->size);
+        else if (row->shade)
+            draw_layers(graph, pass);
+        if (row->has_mipmaps)
+            make_mipmaps(graph, pass);
+        graph->is_filled[pass] = true;
+    }
 }

@@ -1,44 +1,96 @@
-// A renderer's images, and the programs that fill them, from one table. Image n keeps texture unit
-// n, and every shader reaches it by its name; `previous` is the image before the shader's own.
+// A render graph is a table of passes, each of which fills one image. Any shader can sample an
+// image by its pass's name, or as `previous` if that is the pass before its own. The uniform
+// `pixels` is the size of the image that the shader fills.
+//
+// Most passes are one GLSL function, which gives the value of a texel in the current `layer`:
+//
+//     vec4 shade(ivec2 texel, vec2 uv)
+//
+// That runs as a fragment shader or, at high quality on GL 4.3, as a compute shader: a data-centre
+// GPU keeps only a few SMs for graphics, and a compute shader gets them all. A compute shader has
+// no derivatives, so sample with textureLod.
 #pragma once
 
-#include "demo/render/pass.h"
+#include "demo/render/camera.h"
+#include "display/canvas.h"
 
 enum {
-    DEMO_MAX_IMAGES = 16 // the texture units that GL 3.3 promises
+    DEMO_MAX_PASSES = 16, // pass n keeps texture unit n, and GL 3.3 promises this many
+    DEMO_MAX_CONSTANTS = 8,
 };
 
-// With no source at all, the renderer fills the image, or binds a texture of its own to the unit.
-typedef struct demo_pass_desc {
+typedef enum demo_wrap {
+    DEMO_CLAMP,
+    DEMO_WRAP_X, // as a panorama does
+    DEMO_WRAP_XY,
+} demo_wrap;
+
+typedef struct demo_pass {
     const char *name;
-    demo_image image;
-    const char *pass;
-    // Or shaders to draw with, and perhaps a kernel to stand in for them.
-    const char *vertex;
-    const char *fragment;
-    const char *kernel;
-} demo_pass_desc;
+    GLenum format; // 0 means no image: the pass draws on the canvas, which has a depth buffer
+
+    // Either a shade function, or shaders to draw with and perhaps a compute shader that does the
+    // same. None has a #version line. With no source, the renderer fills the image itself.
+    const char *shade;
+    const char *vertex, *fragment, *compute;
+
+    ferry_extent size; // by default the picture's, divided by `shrink` if that is given
+    int shrink;
+    GLenum target; // GL_TEXTURE_2D by default; the others need `layers`
+    int layers;
+    demo_wrap wrap;
+    bool has_mipmaps; // an array with these is square, and its side is a power of two
+    bool is_external; // the texture is a channel's, and the renderer attaches it in each frame
+} demo_pass;
+
+typedef struct demo_constant {
+    const char *name;
+    double value;
+} demo_constant;
+
+// Each list ends at the first entry that has no name.
+typedef struct demo_graph_desc {
+    demo_pass passes[DEMO_MAX_PASSES];
+    demo_constant defines[DEMO_MAX_CONSTANTS];  // whole numbers, for every shader's preprocessor
+    demo_constant uniforms[DEMO_MAX_CONSTANTS]; // floats, for each shader that declares them
+    int samples;                                // to multisample the canvas
+} demo_graph_desc;
 
 typedef struct demo_graph {
-    demo_passes passes;
-    int count;
-    demo_image images[DEMO_MAX_IMAGES];
-    GLuint programs[DEMO_MAX_IMAGES];
+    const struct demo_renderer *renderer;
+    demo_graph_desc desc; // with the defaults filled in
+    int count;            // of passes
+    bool compute;
+
+    GLuint programs[DEMO_MAX_PASSES];
+    GLuint textures[DEMO_MAX_PASSES];
+    bool is_filled[DEMO_MAX_PASSES]; // whether the pass has run since its image last changed size
+    GLuint clear_program, mipmap_program;
+    GLuint framebuffer, vertex_array, uniform_buffer;
+    ferry_canvas multisampled;
+    ferry_canvas canvas; // that, or the shell's own
+
+    _Alignas(mat4) char state[]; // the renderer's own, zeroed at first
 } demo_graph;
 
-// Takes a zeroed graph. Follow it with destroy either way.
-bool demo_graph_create(demo_graph *graph, const demo_pass_desc *recipes, int count,
-                       bool prefer_compute, const char *definitions);
-void demo_graph_destroy(const demo_graph *graph);
+// Gives an external pass its texture, and binds that to the pass's unit.
+void demo_graph_attach(demo_graph *graph, int pass, GLuint texture);
 
-// The sides are rounded up. An image that has the size already keeps its contents.
-bool demo_graph_resize(demo_graph *graph, int image, double width, double height, int layers);
+// Sets the pass's uniforms view_projection, ray_from_clip and eye, and makes its program current.
+void demo_graph_set_camera(const demo_graph *graph, int pass, const demo_camera *camera);
+// Fills the uniform block that all the passes share.
+void demo_graph_set_block(const demo_graph *graph, const void *data, size_t bytes);
 
-// Once a frame, before the rest.
-void demo_graph_bind(const demo_graph *graph);
+// Runs the shade functions of these passes in order, and makes their mipmaps.
+void demo_graph_run(demo_graph *graph, int first, int last);
 
-// Runs the image's pass, and makes its mipmaps.
-void demo_graph_fill(const demo_graph *graph, int image);
+// ---- For a pass with shaders of its own ---------------------------------------------------------
 
-// Makes the image's program current, and finds one of its uniforms.
-GLint demo_graph_uniform(const demo_graph *graph, int image, const char *name);
+// Makes the pass's program current and its image the target, for the GL draw calls that follow.
+void demo_graph_begin(const demo_graph *graph, int pass);
+// After that, clears the image and adds up the light of points from vertex attribute 0.
+void demo_graph_add_points(int count);
+// Sets every texel of a GL_R32UI image.
+void demo_graph_clear(const demo_graph *graph, int pass, GLuint value);
+// Runs the pass's compute shader for each point of `grid`, with its image on image unit 0.
+void demo_graph_dispatch(const demo_graph *graph, int pass, ferry_extent grid);

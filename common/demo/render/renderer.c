@@ -1,35 +1,256 @@
+// Building a render graph from a renderer's table. graph.c runs its passes.
 #include "demo/render/renderer.h"
 
-#include "demo/render/pass.h"
+#include <stdio.h>
+
+#include "compute/device.h"
+#include "demo/render/graph.h"
+#include "shaders.h"
+
+// Fills in the table's defaults, and gives the number of its passes.
+static int describe(const demo_renderer *renderer, const demo_setup *setup, demo_graph_desc *desc) {
+    *desc = renderer->describe(setup);
+    int count = 0;
+    for (; count < DEMO_MAX_PASSES && desc->passes[count].name; count++) {
+        demo_pass *row = &desc->passes[count];
+        const int shrink = row->shrink ? row->shrink : 1;
+        if (ferry_extent_is_empty(row->size))
+            row->size = (ferry_extent){(setup->picture.width + shrink - 1) / shrink,
+                                       (setup->picture.height + shrink - 1) / shrink};
+        row->target = row->target ? row->target : GL_TEXTURE_2D;
+        row->layers = row->layers ? row->layers : 1;
+    }
+    return count;
+}
+
+static bool owns_image(const demo_pass *row) {
+    return row->format && !row->is_external;
+}
+
+// ---- Memory -------------------------------------------------------------------------------------
+
+static size_t texel_bytes(GLenum format) {
+    switch (format) {
+    case GL_R16:
+        return 2;
+    case GL_RGBA8:
+    case GL_R32UI:
+        return 4;
+    case GL_RGBA16:
+    case GL_RGBA16F:
+        return 8;
+    default:
+        return 16; // GL_RGBA32F, and no format takes more
+    }
+}
+
+static size_t area(ferry_extent size) {
+    return (size_t)size.width * (size_t)size.height;
+}
 
 size_t demo_drawing_bytes(const demo_renderer *renderer, const demo_setup *setup) {
-    (void)renderer, (void)setup;
-    return 0;
+    demo_graph_desc desc;
+    const int count = describe(renderer, setup, &desc);
+    // Each sample has four bytes of colour and four of depth.
+    size_t bytes = 8 * (size_t)desc.samples * area(setup->picture);
+    for (const demo_pass *row = desc.passes; row < desc.passes + count; row++) {
+        const size_t level = texel_bytes(row->format) * area(row->size) * (size_t)row->layers;
+        // The mipmaps add 1/4 + 1/16 + ... of the first level, to a channel's texture too.
+        bytes += (owns_image(row) ? level : 0) + (row->has_mipmaps ? level / 3 : 0);
+    }
+    return bytes;
+}
+
+// ---- Programs -----------------------------------------------------------------------------------
+
+static GLuint link_compute(const char *name, const char *defines, const char *source) {
+    const display_gl_stage stage = {GL_COMPUTE_SHADER, {shader_compute_glsl, defines, source}};
+    return display_gl_link(name, &stage, 1);
+}
+
+static GLuint link_pass(const demo_pass *row, bool compute, const char *defines) {
+    static const char version[] = "#version 330 core\n";
+    if (compute && row->compute)
+        return link_compute(row->name, defines, row->compute);
+    if (compute && row->shade && row->format) {
+        const char *types = "#define IMAGE image2D\n#define PLACE ivec2\n";
+        if (row->target != GL_TEXTURE_2D)
+            types = row->target == GL_TEXTURE_3D
+                        ? "#define IMAGE image3D\n#define PLACE ivec3\n"
+                        : "#define IMAGE image2DArray\n#define PLACE ivec3\n";
+        const display_gl_stage stage = {
+            GL_COMPUTE_SHADER, {shader_compute_glsl, defines, types, shader_pass_comp, row->shade}};
+        return display_gl_link(row->name, &stage, 1);
+    }
+    const display_gl_stage stages[] = {
+        {GL_VERTEX_SHADER, {version, defines, row->shade ? shader_pass_vert : row->vertex}},
+        {GL_FRAGMENT_SHADER,
+         {version, defines, row->shade ? shader_pass_frag : row->fragment, row->shade}}};
+    return display_gl_link(row->name, stages, 2);
+}
+
+static bool make_programs(demo_graph *graph) {
+    const demo_graph_desc *desc = &graph->desc;
+    char defines[512] = "";
+    for (int i = 0; i < DEMO_MAX_CONSTANTS && desc->defines[i].name; i++)
+        snprintf(defines + strlen(defines), sizeof defines - strlen(defines), "#define %s %.0f\n",
+                 desc->defines[i].name, desc->defines[i].value);
+
+    for (int pass = 0; pass < graph->count; pass++) {
+        const demo_pass *row = &desc->passes[pass];
+        if (!row->shade && !row->vertex)
+            continue;
+        const GLuint program = graph->programs[pass] = link_pass(row, graph->compute, defines);
+        if (!program)
+            return false;
+        glUseProgram(program);
+        for (int unit = 0; unit < graph->count; unit++)
+            glUniform1i(glGetUniformLocation(program, desc->passes[unit].name), unit);
+        glUniform1i(glGetUniformLocation(program, "previous"), pass - 1);
+    }
+    if (!graph->compute)
+        return true;
+    graph->clear_program = link_compute("clear", "", shader_clear_comp);
+    graph->mipmap_program = link_compute("mipmap", "", shader_mipmap_comp);
+    return graph->clear_program && graph->mipmap_program;
+}
+
+static void set_uniforms(const demo_graph *graph, int pass) {
+    const GLuint program = graph->programs[pass];
+    const ferry_extent size = graph->desc.passes[pass].size;
+    const demo_constant *uniforms = graph->desc.uniforms;
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "pixels"), (float)size.width, (float)size.height);
+    for (int i = 0; i < DEMO_MAX_CONSTANTS && uniforms[i].name; i++)
+        glUniform1f(glGetUniformLocation(program, uniforms[i].name), (float)uniforms[i].value);
+}
+
+// ---- Images -------------------------------------------------------------------------------------
+
+static void allocate_image(demo_graph *graph, int pass) {
+    const demo_pass *row = &graph->desc.passes[pass];
+    const GLenum target = row->target;
+    const bool is_integer = row->format == GL_R32UI;
+    const GLenum components = is_integer ? GL_RED_INTEGER : GL_RGBA;
+    if (!graph->textures[pass])
+        glGenTextures(1, &graph->textures[pass]);
+    demo_graph_attach(graph, pass, graph->textures[pass]);
+    if (target == GL_TEXTURE_2D)
+        glTexImage2D(target, 0, (GLint)row->format, row->size.width, row->size.height, 0,
+                     components, GL_UNSIGNED_INT, NULL);
+    else
+        glTexImage3D(target, 0, (GLint)row->format, row->size.width, row->size.height, row->layers,
+                     0, components, GL_UNSIGNED_INT, NULL);
+
+    const GLint filter = is_integer ? GL_NEAREST : GL_LINEAR;
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, row->wrap ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T,
+                    row->wrap == DEMO_WRAP_XY ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER,
+                    row->has_mipmaps ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    if (row->has_mipmaps)
+        glGenerateMipmap(target);
+    graph->is_filled[pass] = false;
+}
+
+// An image may be several times as tall as the picture. If that is more than GL allows, the table
+// is made for a picture with fewer rows, which is stretched when it is shown.
+static void describe_within_limits(demo_graph *graph, demo_setup setup) {
+    GLint most = 0, tallest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    describe(graph->renderer, &setup, &graph->desc);
+    for (int pass = 0; pass < graph->count; pass++)
+        if (graph->desc.passes[pass].size.height > tallest)
+            tallest = graph->desc.passes[pass].size.height;
+    if (tallest > most) {
+        setup.picture.height = (int)((int64_t)setup.picture.height * most / tallest);
+        describe(graph->renderer, &setup, &graph->desc);
+    }
+}
+
+// ---- The shell's calls --------------------------------------------------------------------------
+
+bool demo_drawing_tune(demo_drawing *graph, const demo_setup *setup) {
+    const demo_graph_desc old = graph->desc;
+    describe_within_limits(graph, *setup);
+    for (int pass = 0; pass < graph->count; pass++) {
+        const demo_pass *row = &graph->desc.passes[pass];
+        if (owns_image(row) &&
+            (!graph->textures[pass] || !ferry_extents_equal(row->size, old.passes[pass].size)))
+            allocate_image(graph, pass);
+        if (graph->programs[pass])
+            set_uniforms(graph, pass);
+    }
+    if (graph->renderer->tune)
+        graph->renderer->tune(graph->state, setup);
+    return display_gl_check("making a texture");
 }
 
 demo_drawing *demo_drawing_create(const demo_renderer *renderer, const demo_setup *setup) {
-    void *self = renderer->create(setup->settings, setup->quality);
-    demo_drawing *drawing = self ? malloc(sizeof *drawing) : NULL;
-    if (drawing)
-        *drawing = (demo_drawing){renderer, self};
-    return drawing;
+    const size_t bytes = sizeof(demo_graph) + renderer->state_bytes;
+    demo_graph *graph = compute_backend_cpu.allocate(bytes); // aligned, as cglm's matrices need
+    if (!graph)
+        return NULL;
+    memset(graph, 0, bytes);
+    graph->renderer = renderer;
+    graph->count = describe(renderer, setup, &graph->desc);
+    graph->multisampled.samples = graph->desc.samples;
+    for (const demo_pass *row = graph->desc.passes; row < graph->desc.passes + graph->count; row++)
+        if ((row->shade && row->format) || row->compute)
+            graph->compute = setup->quality == DEMO_QUALITY_HIGH && GLEW_VERSION_4_3;
+    glGenFramebuffers(1, &graph->framebuffer);
+    glGenVertexArrays(1, &graph->vertex_array);
+    glGenBuffers(1, &graph->uniform_buffer);
+    if (make_programs(graph) && demo_drawing_tune(graph, setup))
+        return graph;
+    demo_drawing_destroy(graph);
+    return NULL;
 }
 
-void demo_drawing_destroy(demo_drawing *drawing) {
-    if (drawing)
-        drawing->renderer->destroy(drawing->self);
-    free(drawing);
+void demo_drawing_destroy(demo_drawing *graph) {
+    if (!graph)
+        return;
+    for (int pass = 0; pass < graph->count; pass++) {
+        glDeleteProgram(graph->programs[pass]);
+        if (owns_image(&graph->desc.passes[pass]))
+            glDeleteTextures(1, &graph->textures[pass]);
+    }
+    glDeleteProgram(graph->clear_program);
+    glDeleteProgram(graph->mipmap_program);
+    glDeleteFramebuffers(1, &graph->framebuffer);
+    glDeleteVertexArrays(1, &graph->vertex_array);
+    glDeleteBuffers(1, &graph->uniform_buffer);
+    ferry_canvas_destroy(&graph->multisampled);
+    free(graph);
 }
 
-bool demo_drawing_tune(demo_drawing *drawing, const demo_setup *setup) {
-    return !drawing->renderer->tune || drawing->renderer->tune(drawing->self, setup->settings);
+bool demo_drawing_draw(demo_drawing *graph, const ferry_view *view, const demo_camera *camera) {
+    const ferry_extent size = camera->picture;
+    graph->canvas = (ferry_canvas){.size = size, .framebuffer = camera->framebuffer};
+    if (graph->desc.samples > 0) {
+        if (!ferry_canvas_resize(&graph->multisampled, size))
+            return false;
+        graph->canvas = graph->multisampled;
+    }
+    for (int pass = 0; pass < graph->count; pass++)
+        if (owns_image(&graph->desc.passes[pass]))
+            demo_graph_attach(graph, pass, graph->textures[pass]);
+    graph->renderer->draw(graph, view, camera);
+
+    // A blit stretches the last pass's image over the shell's canvas, or averages its samples.
+    const demo_pass *last = &graph->desc.passes[graph->count - 1];
+    if (last->format || graph->desc.samples > 0) {
+        const ferry_extent from = last->format ? last->size : size;
+        demo_graph_begin(graph, graph->count - 1);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, camera->framebuffer);
+        glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, size.width, size.height,
+                          GL_COLOR_BUFFER_BIT,
+                          ferry_extents_equal(from, size) ? GL_NEAREST : GL_LINEAR);
+    }
+    return true;
 }
 
-bool demo_drawing_draw(demo_drawing *drawing, const ferry_view *view, const demo_camera *camera) {
-    return drawing->renderer->draw(drawing->self, view, camera);
-}
-
-bool demo_drawing_uses_compute(const demo_drawing *drawing) {
-    (void)drawing;
-    return demo_passes_are_compute();
+bool demo_drawing_uses_compute(const demo_drawing *graph) {
+    return graph->compute;
 }

@@ -1,4 +1,5 @@
-// A demo's drawing.
+// A demo's renderer is a table of passes and a function that runs them: see graph.h. The shell
+// builds a render graph from the table, and the graph owns every GL object.
 #pragma once
 
 #include <ferry.h>
@@ -6,27 +7,29 @@
 #include "demo/render/camera.h"
 #include "demo/setup.h"
 
+// These are only named here, so that a solver which includes this file does not include GL.
+struct demo_graph_desc;
+typedef struct demo_graph demo_drawing;
+
 typedef struct demo_renderer {
-    void *(*create)(const void *settings, demo_quality quality);
-    // Draws into the camera's framebuffer, which is bound, and has colour and depth.
-    bool (*draw)(void *renderer, const ferry_view *view, const demo_camera *camera);
-    void (*destroy)(void *renderer);
-    // Takes up new settings. The function is optional.
-    bool (*tune)(void *renderer, const void *settings);
+    // Gives the table, and makes no GL call. It is asked again when the picture's size or a slider
+    // changes, and may then differ in its sizes and uniforms only.
+    struct demo_graph_desc (*describe)(const demo_setup *setup);
+    // Runs a frame's passes. The graph then shows the image of the last pass in the table.
+    void (*draw)(struct demo_graph *graph, const ferry_view *view, const demo_camera *camera);
+
+    // Optional: the size of the graph's `state`, and a function that puts the settings into it.
+    size_t state_bytes;
+    void (*tune)(void *state, const demo_setup *setup);
 } demo_renderer;
 
-// A renderer at work, with its images and programs.
-typedef struct demo_drawing {
-    const demo_renderer *renderer;
-    void *self;
-} demo_drawing;
-
-// The GL memory that a drawing will take. It needs no GL context.
+// The GL memory that the renderer's graph will take. It needs no GL context.
 size_t demo_drawing_bytes(const demo_renderer *renderer, const demo_setup *setup);
 
 demo_drawing *demo_drawing_create(const demo_renderer *renderer, const demo_setup *setup);
-void demo_drawing_destroy(demo_drawing *drawing); // accepts NULL
-bool demo_drawing_tune(demo_drawing *drawing, const demo_setup *setup);
-bool demo_drawing_draw(demo_drawing *drawing, const ferry_view *view, const demo_camera *camera);
+void demo_drawing_destroy(demo_drawing *graph); // accepts NULL
+// Takes up new settings, or a new size of picture.
+bool demo_drawing_tune(demo_drawing *graph, const demo_setup *setup);
+bool demo_drawing_draw(demo_drawing *graph, const ferry_view *view, const demo_camera *camera);
 // Whether its passes are compute shaders, and not fragment shaders.
-bool demo_drawing_uses_compute(const demo_drawing *drawing);
+bool demo_drawing_uses_compute(const demo_drawing *graph);

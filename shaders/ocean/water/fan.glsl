@@ -18,16 +18,16 @@ vec2 spoke_direction(float spoke) {
     return vec2(sin(bearing), -cos(bearing));
 }
 
-// A place as one number, ring first. Of two places on one ray the nearer has the lower code, so the
-// codes do the job of a depth buffer too.
+// The visibility buffer holds a place packed into one number, its id, with the ring in the high
+// bits. Of two places on one ray the nearer has the lower id, so no depth buffer is needed.
 const uint NO_WATER = 0xffffffffu;
-const vec2 CODE_STEPS = vec2(32767, 131070);
+const vec2 ID_STEPS = vec2(32767, 131070);
 
-uint code_of(vec2 place) {
-    uvec2 steps = uvec2(clamp(place, 0.0, 1.0) * CODE_STEPS + 0.5);
+uint id_of(vec2 place) {
+    uvec2 steps = uvec2(clamp(place, 0.0, 1.0) * ID_STEPS + 0.5);
     return steps.y << 15 | steps.x;
 }
 
-vec2 place_of(uint code) {
-    return vec2(code & 32767u, code >> 15) / CODE_STEPS;
+vec2 place_of(uint id) {
+    return vec2(id & 32767u, id >> 15) / ID_STEPS;
 }

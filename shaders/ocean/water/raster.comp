@@ -1,10 +1,10 @@
-// The same codes as raster.vert and raster.frag give, from a kernel with a thread for each quad.
+// Fills the visibility buffer as raster.vert and raster.frag do, with a thread for each quad.
 // A data-centre GPU has little of the hardware that GL's own rasteriser runs on.
 #include "ocean/scene.glsl"
 #include "ocean/water/fan.glsl"
 
 uniform sampler2D vertices;
-layout(r32ui) uniform uimage2D codes_out;
+layout(r32ui) uniform uimage2D ids;
 
 struct corner {
     vec2 at; // in samples, with their centres on whole numbers
@@ -14,7 +14,7 @@ struct corner {
 
 corner corner_at(ivec2 vertex) {
     vec4 clip = texelFetch(vertices, vertex, 0);
-    return corner((0.5 * clip.xy / clip.w + 0.5) * vec2(imageSize(codes_out)) - 0.5,
+    return corner((0.5 * clip.xy / clip.w + 0.5) * vec2(imageSize(ids)) - 0.5,
                   clip.w > 0.3 ? 1.0 / clip.w : 0.0,
                   vec2(vertex) / vec2(textureSize(vertices, 0) - 1));
 }
@@ -30,7 +30,7 @@ void fill(corner a, corner b, corner c) {
     if (area <= 0.0 || any(equal(nearness, vec3(0))))
         return;
     // GLSL does not say what becomes of a NaN, so the loops' ends are bounded as whole numbers too.
-    ivec2 size = imageSize(codes_out);
+    ivec2 size = imageSize(ids);
     ivec2 first = max(ivec2(clamp(ceil(min(a.at, min(b.at, c.at))), 0.0, 1e6)), 0);
     ivec2 last = min(ivec2(clamp(floor(max(a.at, max(b.at, c.at))), -1.0, 1e6)), size - 1);
 
@@ -43,7 +43,7 @@ void fill(corner a, corner b, corner c) {
                 continue;
             weights *= nearness;
             vec2 place = mat3x2(a.place, b.place, c.place) * weights / dot(weights, vec3(1));
-            imageAtomicMin(codes_out, ivec2(x, y), code_of(place));
+            imageAtomicMin(ids, ivec2(x, y), id_of(place));
         }
     }
 }

@@ -2,8 +2,8 @@
 #include "ocean/water/fan.glsl"
 
 in vec2 place;
-out uint code;
+out uint id;
 
 void main() {
-    code = code_of(place);
+    id = id_of(place);
 }

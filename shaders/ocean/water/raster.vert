@@ -1,4 +1,4 @@
-// The fan through GL's own rasteriser: a strip for each ring, the farthest first.
+// Fills the visibility buffer by GL's own rasteriser: a strip for each ring, the farthest first.
 uniform sampler2D vertices;
 out vec2 place;
 

@@ -3,9 +3,10 @@
 #include "ocean/water/cascades.glsl"
 #include "ocean/water/fan.glsl"
 
-uniform vec2 fan_quads;
+uniform vec2 pixels; // a texel for each vertex
 
 vec4 shade(ivec2 texel, vec2 uv) {
+    vec2 fan_quads = pixels - 1.0;
     // The last spoke is the first again, to the bit.
     vec2 place = vec2(texel.x % int(fan_quads.x), texel.y) / fan_quads;
     float radius = ring_radius(place.y);

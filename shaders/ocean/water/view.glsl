@@ -1,20 +1,21 @@
 // The light that reaches each pixel.
 //
-// The rasteriser has left a column of SAMPLES codes for it, since the edges of waves lie flat. Most
-// pixels are shaded once; one that an edge crosses is shaded on both sides of it.
+// The visibility buffer has SAMPLES ids for each pixel. They are stacked in a column, since the
+// edges of waves are nearly horizontal. Most pixels are shaded once; one that an edge crosses is
+// shaded on both sides of it.
 #include "ocean/scene.glsl"
 #include "ocean/water/fan.glsl"
 #include "ocean/water/light.glsl"
 
-uniform usampler2D codes;
+uniform usampler2D visibility_buffer;
 uniform sampler2D backdrop;
 
-// `rings` is how much of the fan the pixel spans. With no code, the ray goes on to a flat sea.
-strip strip_at(uint code, float rings, vec3 ray) {
+// `rings` is how much of the fan the pixel spans. A ray that misses the fan meets a flat sea.
+strip strip_at(uint id, float rings, vec3 ray) {
     float radius, length_metres;
     vec2 outward;
-    if (code != NO_WATER) {
-        vec2 place = place_of(code);
+    if (id != NO_WATER) {
+        vec2 place = place_of(id);
         radius = ring_radius(place.y);
         outward = spoke_direction(place.x);
         length_metres = ring_gap(radius, rings);
@@ -31,7 +32,7 @@ strip strip_at(uint code, float rings, vec3 ray) {
 vec4 shade(ivec2 texel, vec2 uv) {
     uint column[SAMPLES], nearest = NO_WATER, farthest = 0u, gap = NO_WATER;
     for (int i = 0; i < SAMPLES; i++) {
-        column[i] = texelFetch(codes, ivec2(texel.x, SAMPLES * texel.y + i), 0).r;
+        column[i] = texelFetch(visibility_buffer, ivec2(texel.x, SAMPLES * texel.y + i), 0).r;
         nearest = min(nearest, column[i]);
         farthest = max(farthest, column[i]);
         if (i > 0 && column[i] != column[i - 1])
@@ -49,11 +50,11 @@ vec4 shade(ivec2 texel, vec2 uv) {
     float below_horizon = saturate(0.5 - ray.y / pixel_angle);
     int sides = has_edge ? 2 : nearest != NO_WATER || below_horizon > 0.0 ? 1 : 0;
     for (int side = 0; side < sides; side++) {
-        uint code = !has_edge ? column[SAMPLES / 2] : side == 0 ? farthest : nearest;
+        uint id = !has_edge ? column[SAMPLES / 2] : side == 0 ? farthest : nearest;
         float share = !has_edge ? 1.0 : side == 0 ? far_share : 1.0 - far_share;
-        if (code == NO_WATER)
+        if (id == NO_WATER)
             share *= below_horizon;
-        light += share * (water_light(strip_at(code, rings, ray)) - sky);
+        light += share * (water_light(strip_at(id, rings, ray)) - sky);
     }
     return vec4(min(light * texelFetch(lights, ivec2(1, 0), 0).a, 300.0), 1);
 }

@@ -1,8 +1,8 @@
 // The dye glows, and is lit as if it lay as thick as it is strong, which brings out its folds.
-#include "tone.glsl"
+#include "tone_curve.glsl"
 
 uniform sampler2D dye;
-uniform sampler2D specks;
+uniform sampler2D tracers;
 uniform vec2 pixels;
 uniform float tracer_light;
 
@@ -11,7 +11,7 @@ float thickness(vec3 ink) {
 }
 
 vec4 shade(ivec2 texel, vec2 uv) {
-    vec3 tracers = tracer_light * texelFetch(specks, texel, 0).rgb;
+    vec3 specks = tracer_light * texelFetch(tracers, texel, 0).rgb;
 #if HAS_DYE
     // A cell's value belongs at its corner, and a texel's at its middle.
     float cell = 1.0 / float(textureSize(dye, 0).x);
@@ -27,9 +27,9 @@ vec4 shade(ivec2 texel, vec2 uv) {
     float lit = max(dot(normal, vec3(-0.45, 0.55, 0.7)), 0.0);
     float gleam = pow(max(dot(normal, vec3(-0.27, 0.33, 0.905)), 0.0), 60.0);
     vec3 light = ink * (0.3 + 0.85 * lit) + gleam * 0.25 * (ink + ink.gbr + ink.brg);
-    light += tracers * (0.07 + 0.5 * (ink + ink.gbr * 0.5 + ink.brg * 0.5));
+    light += specks * (0.07 + 0.5 * (ink + ink.gbr * 0.5 + ink.brg * 0.5));
 #else
-    vec3 light = 1.8 * tracers;
+    vec3 light = 1.8 * specks;
 #endif
     return tone_map(light + vec3(0.002, 0.003, 0.007), texel);
 }

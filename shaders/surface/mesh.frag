@@ -1,5 +1,5 @@
 // Glazed clay under two soft lamps, with embers deep inside it.
-#include "tone.glsl"
+#include "tone_curve.glsl"
 
 uniform vec3 eye;
 in vec4 place;

@@ -1,5 +1,5 @@
 // The finished picture. The blurred light stands in for all the stars that are not simulated.
-#include "tone.glsl"
+#include "tone_curve.glsl"
 
 uniform sampler2D stars;
 uniform sampler2D near_glow;

@@ -1,5 +1,5 @@
 // The finished picture. Alpha marks the line at --split.
-#include "tone.glsl"
+#include "tone_curve.glsl"
 
 uniform sampler2D bloomed;
 

@@ -1,5 +1,5 @@
 // The finished picture. A lens spreads a little of all light, which shows round the brightest.
-#include "tone.glsl"
+#include "tone_curve.glsl"
 
 uniform sampler2D view;
 uniform sampler2D near_glow;

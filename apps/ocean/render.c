@@ -1,0 +1,217 @@
+// Drawing the ocean. A visibility buffer first records what each pixel sees, and a later pass
+// shades it. So no hidden water is shaded, and all the heavy work can run as compute shaders.
+#include <cglm/cglm.h>
+
+#include "classic/patch.h"
+#include "demo/render/graph.h"
+#include "sea.h"
+#include "shaders.h"
+
+enum {
+    // These run once.
+    PATTERNS,
+    BILLOWS,
+    // These run when the weather changes, and the last also when the camera turns.
+    AIR,
+    PANORAMA,
+    LIGHTS,
+    BACKDROP,
+    // The rest run in every frame. The channel's texture is CASCADES or, if classic, PLANES.
+    PLANES,
+    CASCADES,
+    VERTICES,
+    VISIBILITY,
+    VIEW,
+    NEAR_GLOW,
+    FAR_GLOW,
+    PICTURE,
+};
+
+static const struct quality {
+    double spokes; // of the mesh, for each row of pixels
+    double rings;
+    int samples; // of the mesh, in each pixel
+    int taps;    // of each cascade, in each pixel
+    int tilts;   // at which each pixel mirrors the sky
+    int cloud_steps;
+    int light_steps; // towards the sun, from each of those
+    int pattern_texels;
+} qualities[DEMO_QUALITIES] = {
+    [DEMO_QUALITY_LOW] = {0.25, 0.4, 2, 1, 2, 128, 3, 512},
+    [DEMO_QUALITY_MEDIUM] = {0.3, 0.5, 4, 2, 2, 192, 4, 1024},
+    [DEMO_QUALITY_HIGH] = {0.6, 1.2, 4, 8, 3, 192, 5, 1024},
+};
+
+static demo_graph_desc describe(const demo_setup *setup) {
+    const ocean_settings *settings = setup->settings;
+    const struct quality *quality = &qualities[setup->quality];
+    const bool classic = settings->preset == OCEAN_CLASSIC;
+    const char *glow = setup->quality > DEMO_QUALITY_LOW ? shader_downsample_glsl : NULL;
+    const double rows = fmin(fmax(setup->picture.height, 200), 2160);
+    const int side = (int)settings->size, patterns = quality->pattern_texels, billows = 64;
+    const int dome = rows < 512 ? 256 : 1024;
+    const int spokes = (int)ceil(quality->spokes * rows), rings = (int)ceil(quality->rings * rows);
+    const ferry_extent samples = {setup->picture.width, setup->picture.height * quality->samples};
+    return (demo_graph_desc){
+        .passes[PATTERNS] = {"patterns", GL_RGBA16, shader_patterns_glsl,
+                             .size = {patterns, patterns}, .wrap = DEMO_WRAP_XY,
+                             .has_mipmaps = true},
+        .passes[BILLOWS] = {"billows", GL_R16, shader_billows_glsl, .size = {billows, billows},
+                            .target = GL_TEXTURE_3D, .layers = billows, .wrap = DEMO_WRAP_XY},
+        .passes[AIR] = {"air", GL_RGBA16F, shader_air_glsl, .size = {192, 64}, .wrap = DEMO_WRAP_X},
+        .passes[PANORAMA] = {"panorama", GL_RGBA16F, shader_panorama_glsl, .size = {dome, dome / 4},
+                             .wrap = DEMO_WRAP_X, .has_mipmaps = true},
+        .passes[LIGHTS] = {"lights", GL_RGBA32F, shader_lights_glsl, .size = {2, 1}},
+        .passes[BACKDROP] = {"backdrop", GL_RGBA16F, shader_backdrop_glsl},
+        .passes[PLANES] = {"planes", GL_R32F, .target = GL_TEXTURE_2D_ARRAY, .is_external = true},
+        // A mipmap holds both the mean slope and the mean square, and their difference is the
+        // roughness that it smoothed away.
+        .passes[CASCADES] = {"cascades", GL_RGBA16F, classic ? shader_classic_glsl : NULL,
+                             .size = {side, side}, .target = GL_TEXTURE_2D_ARRAY,
+                             .layers = OCEAN_LAYERS, .wrap = DEMO_WRAP_XY, .has_mipmaps = true,
+                             .is_external = !classic},
+        .passes[VERTICES] = {"vertices", GL_RGBA32F, shader_vertices_glsl,
+                             .size = {spokes + 1, rings + 1}},
+        .passes[VISIBILITY] = {"visibility_buffer", GL_R32UI, NULL, shader_raster_vert,
+                               shader_raster_frag, shader_raster_comp, .size = samples},
+        .passes[VIEW] = {"view", GL_RGBA16F, shader_view_glsl},
+        .passes[NEAR_GLOW] = {"near_glow", GL_RGBA16F, glow, .shrink = 4},
+        .passes[FAR_GLOW] = {"far_glow", GL_RGBA16F, glow, .shrink = 16},
+        .passes[PICTURE] = {"picture", GL_RGBA8, shader_tone_map_glsl},
+        .defines = {{"SAMPLES", quality->samples},
+                    {"TAPS", quality->taps},
+                    {"TILTS", quality->tilts},
+                    {"CLOUD_STEPS", quality->cloud_steps},
+                    {"LIGHT_STEPS", quality->light_steps},
+                    {"GLOW", glow != NULL},
+                    {"BILLOW_TEXELS", billows}},
+    };
+}
+
+// ---- What the shaders are told ------------------------------------------------------------------
+
+// It is laid out as the uniform block in scene.glsl.
+typedef struct ocean_scene {
+    mat4 view_projection;
+    mat4 ray_from_clip;
+    vec3 eye;
+    float pixel_angle; // radians
+
+    vec4 patch_metres; // of each cascade
+    vec2 downwind;
+    float wave_height;     // the significant one, in metres
+    float ripple_strength; // scales the slopes of the last two cascades
+    vec3 sun;              // the direction to it
+    float depth;           // metres
+
+    float cloud_cover;
+    float visibility;  // km
+    float fan_heading; // the bearing of the mesh's middle spoke
+    float fan_focus;   // how far to each side its spokes stay close together
+    int32_t rough_sky; // whether the backdrop may be a blurred stand-in
+} ocean_scene;
+
+typedef struct ocean_scenes {
+    ocean_scene now;
+    ocean_scene sky; // what the sky was last drawn for
+} ocean_scenes;
+
+// The spectra's tails are as steep in any wind, but ripples are what the wind changes most. So they
+// are drawn at the strength that gives Cox and Munk's variance of slopes.
+static void set_ripples(ocean_scene *scene, const ocean_sea *sea) {
+    const double measured = 0.003 + 0.00512 * sea->spectrum.wind_speed;
+    const double waves = ocean_slope_variance(sea, 0) + ocean_slope_variance(sea, 1);
+    const double ripples = ocean_slope_variance(sea, 2) + ocean_slope_variance(sea, 3);
+    scene->ripple_strength =
+        glm_clamp((float)sqrt(fmax(0.6 * measured - waves, 0) / ripples), 0.4F, 1.1F);
+}
+
+static void set_weather(void *state, const demo_setup *setup) {
+    const ocean_settings *settings = setup->settings;
+    ocean_scene *scene = &((ocean_scenes *)state)->now;
+    const ocean_sea sea = ocean_sea_from(settings, 0);
+    // classic.glsl puts the patch in the second cascade, and a shrunken copy in the last.
+    const vec4 classic = {CLASSIC_PATCH_METRES, CLASSIC_PATCH_METRES, 1, 22.7F};
+    for (int i = 0; i < OCEAN_CASCADES; i++)
+        scene->patch_metres[i] =
+            settings->preset == OCEAN_CLASSIC ? classic[i] : (float)sea.cascades[i].metres;
+    scene->downwind[0] = (float)cos(sea.spectrum.direction);
+    scene->downwind[1] = (float)sin(sea.spectrum.direction);
+    scene->wave_height = (float)ocean_significant_height(&sea);
+    set_ripples(scene, &sea);
+    scene->depth = (float)sea.spectrum.depth;
+
+    const float height = glm_rad((float)settings->sun_height);
+    const float bearing = glm_rad((float)settings->sun_bearing);
+    glm_vec3_copy((vec3){sinf(bearing) * cosf(height), sinf(height), -cosf(bearing) * cosf(height)},
+                  scene->sun);
+    scene->cloud_cover = (float)settings->clouds;
+    scene->visibility = (float)settings->visibility;
+}
+
+// Clockwise from -z.
+static float bearing_through(ocean_scene *scene, float x, float y) {
+    vec4 ray;
+    glm_mat4_mulv(scene->ray_from_clip, (vec4){x, y, 0, 1}, ray);
+    return atan2f(ray[0], -ray[2]);
+}
+
+// `rows` is the height that the picture is drawn at.
+static void set_camera(ocean_scene *scene, const demo_camera *camera, int rows) {
+    memcpy(scene->view_projection, camera->view_projection, sizeof(mat4));
+    memcpy(scene->ray_from_clip, camera->ray_from_clip, sizeof(mat4));
+    memcpy(scene->eye, camera->eye, sizeof(vec3));
+    scene->pixel_angle = 2 * tanf(DEMO_FIELD_OF_VIEW / 2) / (float)rows;
+
+    // The bottom corners of the picture are the furthest round from where the camera looks.
+    scene->fan_heading = bearing_through(scene, 0, 0);
+    const float widest = remainderf(bearing_through(scene, 1, -1) - scene->fan_heading, OCEAN_TAU);
+    scene->fan_focus = fminf(1.35F * fabsf(widest) + 0.1F, GLM_PIf);
+}
+
+// ---- A frame ------------------------------------------------------------------------------------
+
+// Clouds cost far more than all the rest, so they stand still, and are drawn only on a change.
+static void draw_sky(demo_graph *graph, ocean_scene *now, ocean_scene *then) {
+    const bool same_sky = graph->is_filled[BACKDROP] && glm_vec3_eqv(now->sun, then->sun) &&
+                          now->cloud_cover == then->cloud_cover &&
+                          now->visibility == then->visibility;
+    bool same_view = true;
+    for (int column = 0; column < 4; column++)
+        same_view &= glm_vec4_eqv(now->ray_from_clip[column], then->ray_from_clip[column]);
+    if (same_sky && same_view && now->rough_sky >= then->rough_sky)
+        return;
+    if (!graph->is_filled[PATTERNS])
+        demo_graph_run(graph, PATTERNS, BILLOWS);
+    demo_graph_run(graph, same_sky ? BACKDROP : AIR, BACKDROP);
+    *then = *now;
+}
+
+// Fills the visibility buffer with the place on the mesh that each sample sees.
+static void rasterise(const demo_graph *graph) {
+    const ferry_extent fan = graph->desc.passes[VERTICES].size;
+    demo_graph_clear(graph, VISIBILITY, UINT32_MAX);
+    if (graph->compute) {
+        demo_graph_dispatch(graph, VISIBILITY, fan);
+        return;
+    }
+    demo_graph_begin(graph, VISIBILITY);
+    glEnable(GL_CULL_FACE);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * fan.width, fan.height - 1);
+    glDisable(GL_CULL_FACE);
+}
+
+static void draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera) {
+    ocean_scenes *scene = (void *)graph->state;
+    const demo_pass *passes = graph->desc.passes;
+    set_camera(&scene->now, camera, passes[VIEW].size.height);
+    scene->now.rough_sky = camera->dragging && !graph->compute;
+    demo_graph_set_block(graph, &scene->now, sizeof scene->now);
+    draw_sky(graph, &scene->now, &scene->sky);
+    demo_graph_attach(graph, passes[CASCADES].is_external ? CASCADES : PLANES, view->texture);
+    demo_graph_run(graph, CASCADES, VERTICES);
+    rasterise(graph);
+    demo_graph_run(graph, VIEW, PICTURE);
+}
+
+const demo_renderer ocean_renderer = {describe, draw, sizeof(ocean_scenes), set_weather};

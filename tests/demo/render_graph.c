@@ -1,0 +1,165 @@
+// The render graph, on a table that has every kind of pass.
+#include "demo/render/graph.h"
+#include "demo/render/renderer.h"
+#include "support/context.h"
+
+enum {
+    MOST_NAMES = 1000 // more GL objects than these tests make
+};
+
+enum {
+    MIPMAPPED,
+    VOLUME,
+    CHANNEL,
+    TALL,
+    SMALL,
+    PICTURE,
+    OVERLAY,
+};
+
+static const char grey[] = "vec4 shade(ivec2 texel, vec2 uv) { return vec4(0.5); }";
+
+static demo_graph_desc describe(const demo_setup *setup) {
+    const ferry_extent tall = {setup->picture.width, 4 * setup->picture.height};
+    return (demo_graph_desc){
+        .passes[MIPMAPPED] = {"mipmapped", GL_RGBA16, grey, .size = {128, 64}, .has_mipmaps = true},
+        .passes[VOLUME] = {"volume", GL_R16, grey, .size = {32, 32}, .target = GL_TEXTURE_3D,
+                           .layers = 9},
+        .passes[CHANNEL] = {"channel", GL_RGBA16F, .size = {64, 64}, .target = GL_TEXTURE_2D_ARRAY,
+                            .layers = 3, .has_mipmaps = true, .is_external = true},
+        .passes[TALL] = {"tall", GL_R32UI, .size = tall},
+        .passes[SMALL] = {"small", GL_RGBA32F, grey, .shrink = 4},
+        .passes[PICTURE] = {"picture", GL_RGBA8, grey},
+        .passes[OVERLAY] = {"overlay", .shade = grey},
+        .samples = setup->quality == DEMO_QUALITY_LOW ? 0 : 4,
+    };
+}
+
+static void draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera) {
+    (void)camera;
+    demo_graph_attach(graph, CHANNEL, view->texture);
+    demo_graph_run(graph, MIPMAPPED, OVERLAY);
+}
+
+static const demo_renderer renderer = {describe, draw};
+
+// ---- Asking GL what it holds --------------------------------------------------------------------
+
+static double level_value(GLuint texture, int level, GLenum name) {
+    GLint value = 0;
+    glGetTextureLevelParameteriv(texture, level, name, &value);
+    return value;
+}
+
+static double texture_bytes(GLuint texture) {
+    double bytes = 0;
+    for (int level = 0; level < 12; level++) {
+        double bits = 0;
+        for (GLenum size = GL_TEXTURE_RED_SIZE; size <= GL_TEXTURE_ALPHA_SIZE; size++)
+            bits += level_value(texture, level, size);
+        bytes += bits / 8 * level_value(texture, level, GL_TEXTURE_WIDTH) *
+                 level_value(texture, level, GL_TEXTURE_HEIGHT) *
+                 level_value(texture, level, GL_TEXTURE_DEPTH);
+    }
+    return bytes;
+}
+
+// A canvas has RGBA8 and 24 bits of depth, which GPUs pad to 32.
+static double renderbuffer_bytes(GLuint renderbuffer) {
+    GLint width = 0, height = 0, samples = 0;
+    glGetNamedRenderbufferParameteriv(renderbuffer, GL_RENDERBUFFER_WIDTH, &width);
+    glGetNamedRenderbufferParameteriv(renderbuffer, GL_RENDERBUFFER_HEIGHT, &height);
+    glGetNamedRenderbufferParameteriv(renderbuffer, GL_RENDERBUFFER_SAMPLES, &samples);
+    return 4.0 * width * height * (samples ? samples : 1);
+}
+
+static double bytes_in_gl(void) {
+    double bytes = 0;
+    for (GLuint name = 1; name < MOST_NAMES; name++)
+        bytes += (glIsTexture(name) ? texture_bytes(name) : 0) +
+                 (glIsRenderbuffer(name) ? renderbuffer_bytes(name) : 0);
+    return bytes;
+}
+
+// ---- Tests --------------------------------------------------------------------------------------
+
+// Draws a frame with a canvas and a channel's texture that last only as long. It gives the bytes
+// that GL then held, less those that these two came with.
+static double bytes_while_drawing(demo_graph *graph, ferry_extent size) {
+    const double before = bytes_in_gl();
+    ferry_canvas canvas = {0};
+    ferry_view view = {0};
+    assert_true(ferry_canvas_resize(&canvas, size));
+    glGenTextures(1, &view.texture);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, view.texture);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA16F, 64, 64, 3, 0, GL_RGBA, GL_FLOAT, NULL);
+    const double lent = bytes_in_gl() - before;
+
+    const demo_camera camera = {.picture = size, .framebuffer = canvas.framebuffer};
+    assert_true(demo_drawing_draw(graph, &view, &camera) && display_gl_check("drawing"));
+    const double bytes = bytes_in_gl() - lent;
+    glDeleteTextures(1, &view.texture);
+    ferry_canvas_destroy(&canvas);
+    return bytes;
+}
+
+TEST(the_estimate_is_what_gl_allocates_and_all_of_it_is_freed) {
+    static const ferry_extent sizes[] = {{101, 67}, {320, 200}, {1, 1}};
+    for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++) {
+        demo_setup setup = {.picture = sizes[0], .quality = quality};
+        demo_graph *graph = demo_drawing_create(&renderer, &setup);
+        assert_non_null(graph);
+        for (size_t i = 0; i < COUNT(sizes); i++) {
+            setup.picture = sizes[i];
+            assert_true(demo_drawing_tune(graph, &setup));
+            // The estimate sums the mipmaps as an endless series, so it is a few bytes out.
+            const double estimate = (double)demo_drawing_bytes(&renderer, &setup);
+            assert_between(bytes_while_drawing(graph, sizes[i]), estimate - 16, estimate + 16);
+        }
+        demo_drawing_destroy(graph);
+        assert_between(bytes_in_gl(), 0, 0);
+    }
+}
+
+TEST(only_an_image_that_changes_size_loses_its_contents) {
+    demo_setup setup = {.picture = {8, 8}};
+    demo_graph *graph = demo_drawing_create(&renderer, &setup);
+    assert_non_null(graph);
+    bytes_while_drawing(graph, setup.picture);
+    setup.picture.width = 7;
+    assert_true(demo_drawing_tune(graph, &setup));
+    assert_true(graph->is_filled[MIPMAPPED] && graph->is_filled[SMALL]);
+    assert_false(graph->is_filled[PICTURE]);
+    demo_drawing_destroy(graph);
+}
+
+TEST(a_picture_loses_rows_if_an_image_would_be_too_tall_for_gl) {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    demo_graph *graph = demo_drawing_create(&renderer, &(demo_setup){.picture = {2, most / 3}});
+    assert_non_null(graph);
+    assert_int_equal(graph->desc.passes[TALL].size.height, most);
+    assert_int_equal(graph->desc.passes[PICTURE].size.height, most / 4);
+    demo_drawing_destroy(graph);
+}
+
+TEST(each_graph_knows_its_own_kind_of_pass) {
+    demo_graph *graphs[DEMO_QUALITIES];
+    for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++)
+        graphs[quality] = demo_drawing_create(&renderer, &(demo_setup){NULL, {8, 8}, quality});
+    for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++) {
+        assert_non_null(graphs[quality]);
+        assert_int_equal(demo_drawing_uses_compute(graphs[quality]), quality == DEMO_QUALITY_HIGH);
+        demo_drawing_destroy(graphs[quality]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_estimate_is_what_gl_allocates_and_all_of_it_is_freed),
+        cmocka_unit_test(only_an_image_that_changes_size_loses_its_contents),
+        cmocka_unit_test(a_picture_loses_rows_if_an_image_would_be_too_tall_for_gl),
+        cmocka_unit_test(each_graph_knows_its_own_kind_of_pass),
+    };
+    return cmocka_run_group_tests(tests, context_set_up, context_tear_down);
+}
