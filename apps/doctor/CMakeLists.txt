@@ -2,13 +2,13 @@
 # A program links `ferry` after this.
 add_library(doctor STATIC
     diagnosis/diagnosis.c diagnosis/entries.c diagnosis/generations.c diagnosis/route.c
-    diagnosis/suggest.c diagnosis/view.c
+    diagnosis/suggest.c diagnosis/listing.c
     findings/display.c findings/driver.c findings/findings.c findings/gpus.c findings/libraries.c
     findings/request.c findings/variables.c findings/visible.c
-    machine/file.c machine/machine.c machine/redact.c machine/schema_read.c
-    machine/schema_write.c machine/variables.c
+    machine/file.c machine/machine.c machine/redact.c machine/schema.c
+    machine/variables.c
     os/linux_process.c os/linux_user.c
-    probe/cuda.c probe/gather.c probe/graphics.c probe/merge.c probe/nvml.c probe/trial.c
+    probe/cuda.c probe/gather.c probe/gl.c probe/merge.c probe/nvml.c
     report/classad.c report/json.c report/page.c report/table.c report/text.c)
 ferry_headers(doctor)
 target_link_libraries(doctor INTERFACE doctor_private)

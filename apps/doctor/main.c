@@ -8,10 +8,8 @@
 #include "base/say.h"
 #include "base/spell.h"
 #include "doctor/machine/file.h"
-#include "doctor/machine/redact.h"
-#include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
-#include "doctor/probe/gather.h"
+#include "doctor/probe/probe.h"
 #include "doctor/report/report.h"
 
 enum {
@@ -169,6 +167,8 @@ static int examine_file(const options *chosen, doctor_machine *machine) {
         ferry_say("cannot use %s: %s", chosen->machine, notes.error);
         return FERRY_EXIT_USAGE;
     }
+    if (notes.misspelt[0])
+        ferry_say("%s:%s", chosen->machine, notes.misspelt);
     say_ignored_variables(chosen, machine);
     if (chosen->visible)
         doctor_variable_set(&machine->env, DOCTOR_VISIBLE, chosen->visible);
@@ -181,8 +181,9 @@ static int examine_file(const options *chosen, doctor_machine *machine) {
 static int examine_this_machine(const options *chosen, doctor_machine *machine) {
     // A start-up script that only wants the list should not have a GPU opened for it.
     const bool with_graphics = chosen->format != FORMAT_CLASSAD || chosen->save || chosen->device;
-    const doctor_errand errand = {chosen->visible, chosen->device, chosen->timeout, with_graphics};
-    if (doctor_gather(&errand, machine))
+    const doctor_gather_options asked = {chosen->visible, chosen->device, chosen->timeout,
+                                         with_graphics};
+    if (doctor_gather(asked, machine))
         return examine(chosen, machine);
     ferry_say("out of memory");
     return EXIT_FAILURE;

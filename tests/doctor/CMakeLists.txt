@@ -1,18 +1,18 @@
 set(sources ${PROJECT_SOURCE_DIR}/apps/doctor)
 add_compile_definitions(FERRY_SOURCE="${PROJECT_SOURCE_DIR}")
 
-add_library(doctor_support STATIC patient.c values.c)
+add_library(doctor_support STATIC fixture.c values.c)
 target_link_libraries(doctor_support PUBLIC test_support doctor)
 
 foreach(name cases files findings load_path properties reports rules saving)
-    ferry_test_program(doctor/${name} doctor_support doctor ferry_demo ferry)
+    ferry_test_program(doctor/${name} doctor_support doctor ferry)
     ferry_test(doctor_${name})
 endforeach()
 
 foreach(name machine_file variable)
     add_executable(fuzz_${name} fuzz/${name}.c fuzz/examine.c)
     target_include_directories(fuzz_${name} PRIVATE ..)
-    target_link_libraries(fuzz_${name} PRIVATE doctor ferry_demo ferry)
+    target_link_libraries(fuzz_${name} PRIVATE doctor ferry)
     set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
     if(FERRY_FUZZ)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -43,20 +43,17 @@ target_sources(fake_cuda PRIVATE fake/libcuda.c)
 target_include_directories(fake_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 
 add_executable(staged_doctor ${sources}/main.c ${sources}/os/linux_libraries.c
-    ${sources}/os/linux_survey.c fake/role.c fake/wraps.c)
+    ${sources}/os/linux_survey.c fake/role.c fake/system.c)
 target_compile_definitions(staged_doctor PRIVATE ROOT="root" DRIVER_FOLDER="driver/")
-target_link_libraries(staged_doctor PRIVATE doctor ferry_demo ferry_double OpenGL::EGL)
-target_link_options(staged_doctor PRIVATE
-    LINKER:--wrap=access,--wrap=eglGetProcAddress,--wrap=ferry_open_sized
-    LINKER:--wrap=ferry_pattern_launch)
+target_link_libraries(staged_doctor PRIVATE doctor ferry_double OpenGL::EGL ${CMAKE_DL_LIBS})
 set_target_properties(staged_doctor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 
 ferry_test(doctor_findings_live PROGRAM doctor_findings ARGUMENT live DISPLAY x11)
-ferry_test_program(doctor/probes doctor_support doctor ferry_demo ferry)
+ferry_test_program(doctor/probes doctor_support doctor ferry)
 ferry_test(doctor_probes DISPLAY x11)
 
 find_library(FERRY_CUDA_STUB cuda PATHS ${CUDAToolkit_LIBRARY_DIR}/stubs NO_DEFAULT_PATH)
-ferry_test_program(doctor/gpu doctor_support doctor ferry_demo ferry glfw ${CMAKE_DL_LIBS})
+ferry_test_program(doctor/gpu doctor_support doctor ferry glfw ${CMAKE_DL_LIBS})
 target_sources(doctor_gpu PRIVATE ${sources}/os/linux_libraries.c ${sources}/os/linux_survey.c)
 target_compile_definitions(doctor_gpu PRIVATE CUDA_STUB="${FERRY_CUDA_STUB}")
 ferry_test(doctor_gpu GPU DISPLAY x11)

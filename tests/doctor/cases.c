@@ -2,7 +2,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 static bool has_word(const char *list, const char *word) {
     char padded[4096], wanted[128];

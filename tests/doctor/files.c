@@ -1,7 +1,7 @@
 // The machine file: what reads, what is refused, and what a failed write leaves.
 #include <stdio.h>
 
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 #define DOCTOR "ferry-doctor --machine "
 
@@ -112,7 +112,7 @@ TEST(what_is_no_machine_file_exits_2) {
         {"iconv -t UTF-16LE machine.json", "UTF-16"},
         {"iconv -t UTF-16BE machine.json", "UTF-16"},
         {"ferry-doctor --machine machine.json --format json", "--save writes one"},
-        {"yes [ | head -n 100000", "nested deeper there than the limit of 1000"},
+        {"yes [ | head -n 100000", "nested deeper than the limit of 1000"},
     };
     write_machine("");
     for (size_t i = 0; i < COUNT(wrong); i++) {

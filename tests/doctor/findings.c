@@ -1,6 +1,6 @@
 // Each finding fires on one machine, and not on one that is nearly the same. With the argument
 // "live" the machines are staged and probed; otherwise they are read from files.
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 #define VISIBLE(value) "'env': {'CUDA_VISIBLE_DEVICES': '" value "'}"
 #define IN_JOB(value) "'env': {'SLURM_JOB_ID': '7', 'CUDA_VISIBLE_DEVICES': '" value "'}"

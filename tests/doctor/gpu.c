@@ -8,12 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "doctor/diagnosis/view.h"
-#include "doctor/machine/variables.h"
+#include "doctor/diagnosis/listing.h"
+#include "doctor/fixture.h"
 #include "doctor/os/os.h"
-#include "doctor/patient.h"
-#include "doctor/probe/gather.h"
-#include "doctor/probe/probes.h"
+#include "doctor/probe/probe.h"
 #include "doctor/values.h"
 
 enum {
@@ -22,7 +20,7 @@ enum {
 };
 
 static doctor_machine machine;
-static doctor_view view;
+static doctor_listing listing;
 
 // ---- What the machine can do, asked with none of Ferry's code -----------------------------------
 
@@ -65,25 +63,25 @@ typedef struct question {
     doctor_cuda_answer answer;
 } question;
 
-static void ask(void *data) {
-    question *asked = data;
+static void ask(int index, void *questions) {
+    question *asked = (question *)questions + index;
     os_set_variable(DOCTOR_VISIBLE, asked->value.text);
     doctor_ask_cuda(&asked->answer);
 }
 
 static bool is_as_predicted(const question *asked) {
-    doctor_view_make(&machine, asked->value.text, &view);
-    bool same = asked->answer.complete && asked->answer.init == view.predicted.cuda_init &&
-                asked->answer.count == view.predicted.count;
+    doctor_listing_make(&machine, asked->value.text, &listing);
+    bool same = asked->answer.complete && asked->answer.init == listing.predicted.cuda_init &&
+                asked->answer.count == listing.predicted.count;
     for (int i = 0; same && i < asked->answer.count; i++) {
         const doctor_gpu *gpu = &asked->answer.gpus[i];
         same = strcmp(gpu->instance_count > 0 ? gpu->instances[0].uuid : gpu->uuid,
-                      view.predicted.visible[i]) == 0;
+                      listing.predicted.visible[i]) == 0;
     }
     if (!same)
         print_error("%s: the driver gives %d and %d GPUs, the rules %d and %d\n",
                     ferry_quote(asked->value.text).text, asked->answer.init, asked->answer.count,
-                    view.predicted.cuda_init, view.predicted.count);
+                    listing.predicted.cuda_init, listing.predicted.count);
     return same;
 }
 
@@ -92,12 +90,10 @@ TEST(the_rules_agree_with_the_driver_on_generated_values) {
     assert_non_null(questions);
     int wrong = 0, started = 0, repeated = 0;
     for (int done = 0; done < VALUES; done += AT_ONCE) {
-        os_task tasks[AT_ONCE];
-        for (int i = 0; i < AT_ONCE; i++) {
+        for (int i = 0; i < AT_ONCE; i++)
             questions[i] = (question){make_random_value(&machine)};
-            tasks[i] = (os_task){"cuda", ask, &questions[i]};
-        }
-        os_run_apart(tasks, AT_ONCE, 120);
+        ferry_message failures[AT_ONCE];
+        os_run_apart(ask, questions, AT_ONCE, 120, failures);
         for (int i = 0; i < AT_ONCE; i++) {
             wrong += !is_as_predicted(&questions[i]);
             started += questions[i].answer.init == FERRY_INIT_OK;
@@ -175,7 +171,8 @@ int main(void) {
         puts("Skipped: CUDA sees no GPU");
         return TEST_SKIPPED;
     }
-    if (!doctor_gather(&(doctor_errand){.seconds = 120}, &machine) || machine.observed.count == 0) {
+    if (!doctor_gather((doctor_gather_options){.seconds = 120}, &machine) ||
+        machine.observed.count == 0) {
         puts("CUDA sees a GPU, and the doctor finds none");
         return EXIT_FAILURE;
     }

@@ -1,7 +1,7 @@
 // The fixes that edit the loader's variables, pasted into a shell under the program that ships.
 #include <stdio.h>
 
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 // The libraries are of a major version that this machine's own cannot shadow.
 #define OLD "libcudart.so.3.1.105"

@@ -1,7 +1,7 @@
 // Discovery on staged machines: with old drivers, with parts missing, and with ones that hang.
 #include <unistd.h>
 
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 #define SWAPPED "'gpus': {'0': {'cuda_index': 1}, '1': {'cuda_index': 0}}"
 

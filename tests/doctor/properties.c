@@ -52,23 +52,23 @@ static void invent_machine(void) {
     }
 }
 
-static const doctor_view *diagnose(const char *value) {
+static const doctor_listing *diagnose(const char *value) {
     doctor_variable_set(&machine.env, DOCTOR_VISIBLE, value);
     doctor_diagnose(&machine, (doctor_question){.expected_gpus = DOCTOR_UNKNOWN}, &diagnosis);
-    return &diagnosis.view;
+    return &diagnosis.listing;
 }
 
 static const doctor_gpu *computing(void) {
     const int ordinal = diagnosis.route.ordinal;
-    return ordinal == FERRY_NO_GPU ? NULL : diagnosis.view.visible[ordinal].gpu;
+    return ordinal == FERRY_NO_GPU ? NULL : diagnosis.listing.visible[ordinal].gpu;
 }
 
 static doctor_value visible_by_uuid(bool backwards) {
-    const doctor_view *view = &diagnosis.view;
+    const doctor_listing *listing = &diagnosis.listing;
     doctor_value value = {""};
-    for (int i = 0; i < view->count; i++)
+    for (int i = 0; i < listing->count; i++)
         FERRY_APPEND(value.text, "%s%s", i > 0 ? "," : "",
-                     view->visible[backwards ? view->count - 1 - i : i].gpu->uuid);
+                     listing->visible[backwards ? listing->count - 1 - i : i].gpu->uuid);
     return value;
 }
 
@@ -106,12 +106,13 @@ TEST(the_plan_is_direct_where_it_can_be_and_otherwise_takes_the_strongest) {
     for (int round = 0; round < ROUNDS; round++) {
         invent_machine();
         const random_value value = make_random_value(&machine);
-        const doctor_view *view = diagnose(value.text);
+        const doctor_listing *listing = diagnose(value.text);
         const doctor_gpu *best = NULL, *drawing = doctor_display_gpu(&machine);
-        for (int i = 0; i < view->count; i++)
-            if (is_usable(view->visible[i].gpu) && (!best || view->visible[i].gpu->sms > best->sms))
-                best = view->visible[i].gpu;
-        const bool direct = drawing && doctor_view_shows(view, drawing) && is_usable(drawing);
+        for (int i = 0; i < listing->count; i++)
+            if (is_usable(listing->visible[i].gpu) &&
+                (!best || listing->visible[i].gpu->sms > best->sms))
+                best = listing->visible[i].gpu;
+        const bool direct = drawing && doctor_listing_shows(listing, drawing) && is_usable(drawing);
         const char *otherwise = best ? "staged" : "cpu";
         assert_ptr_equal(computing(), direct ? drawing : best);
         assert_string_equal(diagnosis.route.name, direct ? "direct" : otherwise);
@@ -126,14 +127,14 @@ TEST(adding_entries_keeps_the_earlier_ordinals_or_fails_outright) {
         const int first_result = diagnose(value.text)->cuda_init;
         const doctor_value before = visible_by_uuid(false);
         FERRY_APPEND(value.text, ",%s", make_random_value(&machine).text);
-        const doctor_view *view = diagnose(value.text);
-        assert_true((view->cuda_init == FERRY_INIT_OK) == (view->count > 0));
-        if (view->cuda_init != FERRY_INIT_INVALID_DEVICE) {
-            assert_int_equal(view->cuda_init, first_result);
+        const doctor_listing *listing = diagnose(value.text);
+        assert_true((listing->cuda_init == FERRY_INIT_OK) == (listing->count > 0));
+        if (listing->cuda_init != FERRY_INIT_INVALID_DEVICE) {
+            assert_int_equal(listing->cuda_init, first_result);
             assert_memory_equal(visible_by_uuid(false).text, before.text, strlen(before.text));
         }
-        for (int i = 0; i < view->count; i++)
-            assert_int_equal(doctor_view_ordinal(view, view->visible[i]), i);
+        for (int i = 0; i < listing->count; i++)
+            assert_int_equal(doctor_listing_ordinal(listing, listing->visible[i]), i);
     }
 }
 
@@ -147,7 +148,7 @@ TEST(a_suggested_value_is_itself_faultless) {
         if (!suggestion.text[0])
             continue;
         if (strcmp(suggestion.text, "-1") == 0) {
-            assert_int_equal(diagnosis.view.count, 0);
+            assert_int_equal(diagnosis.listing.count, 0);
             continue;
         }
         suggested++;
@@ -165,10 +166,10 @@ TEST(an_error_means_that_no_program_has_a_gpu_and_a_job_keeps_its_variable) {
         if (in_job)
             doctor_variable_set(&machine.env, "SLURM_JOB_ID", "7");
         const random_value value = make_random_value(&machine);
-        const doctor_view *view = diagnose(value.text);
+        const doctor_listing *listing = diagnose(value.text);
         bool open = false;
-        for (int i = 0; i < view->count; i++)
-            open |= view->visible[i].gpu->compute_mode != DOCTOR_MODE_PROHIBITED;
+        for (int i = 0; i < listing->count; i++)
+            open |= listing->visible[i].gpu->compute_mode != DOCTOR_MODE_PROHIBITED;
         const bool on_purpose = doctor_has_found(&diagnosis, "visible-disabled");
         assert_true((doctor_worst(&diagnosis) == DOCTOR_ERROR) == (!open && !on_purpose));
         assert_false(doctor_has_found(&diagnosis, "driver-failed"));

@@ -1,5 +1,5 @@
 // The flags, and the three formats.
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 #define DOCTOR "ferry-doctor --machine machine.json"
 #define ON_TERMINAL(variables, columns)                                                            \

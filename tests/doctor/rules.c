@@ -1,10 +1,9 @@
 // The visibility rules and the suggestions, on machines of several GPUs.
 #include "doctor/diagnosis/diagnosis.h"
-#include "doctor/machine/variables.h"
 #include "support/test.h"
 
 static doctor_machine machine;
-static doctor_view view;
+static doctor_listing listing;
 
 // The UUIDs of PyTorch's tests begin so. The first digit of each is enough but for "9" and "e".
 static int eight_gpus(void **state) {
@@ -39,8 +38,9 @@ static const char *numbers_of(const doctor_device *devices, int count) {
 
 static void check_visible(const char *const (*cases)[2], size_t count) {
     for (size_t i = 0; i < count; i++) {
-        doctor_view_make(&machine, cases[i][0], &view);
-        const char *seen = view.cuda_init == 101 ? "101" : numbers_of(view.visible, view.count);
+        doctor_listing_make(&machine, cases[i][0], &listing);
+        const char *seen =
+            listing.cuda_init == 101 ? "101" : numbers_of(listing.visible, listing.count);
         if (strcmp(seen, cases[i][1]) != 0)
             fail_msg("\"%s\" gives \"%s\", not \"%s\"", cases[i][0], seen, cases[i][1]);
     }
@@ -89,11 +89,11 @@ TEST(the_quirks_of_the_real_driver_hold) {
 
     char value[FERRY_LONGEST_VISIBLE + 2] = "";
     memset(value, '0', FERRY_LONGEST_VISIBLE);
-    doctor_view_make(&machine, value, &view);
-    assert_int_equal(view.count, 1);
+    doctor_listing_make(&machine, value, &listing);
+    assert_int_equal(listing.count, 1);
     value[FERRY_LONGEST_VISIBLE] = '0';
-    doctor_view_make(&machine, value, &view);
-    assert_int_equal(view.count, 8);
+    doctor_listing_make(&machine, value, &listing);
+    assert_int_equal(listing.count, 8);
 }
 
 TEST(a_mig_instance_displaces_whole_gpus) {
@@ -144,15 +144,15 @@ TEST(the_suggestion_is_what_a_person_would_read) {
         {"GPU-473ea263", "5"},
         {"GPU-472ea263-111-2222", "5"},
     };
-    doctor_view_make(&machine, NULL, &view);
+    doctor_listing_make(&machine, NULL, &listing);
     for (size_t i = 0; i < COUNT(cases); i++) {
-        const doctor_selection meant = doctor_suggest(&machine, &view, cases[i][0]);
+        const doctor_selection meant = doctor_suggest(&listing, cases[i][0]);
         const char *numbers = numbers_of(meant.devices, meant.count);
         if (meant.guessed || strcmp(numbers, cases[i][1]) != 0)
             fail_msg("\"%s\" suggests \"%s\", not \"%s\"", cases[i][0], numbers, cases[i][1]);
     }
-    assert_true(doctor_suggest(&machine, &view, "GPU-00ff00ff-0000").guessed);
-    assert_true(doctor_suggest(&machine, &view, "$GPUS").guessed);
+    assert_true(doctor_suggest(&listing, "GPU-00ff00ff-0000").guessed);
+    assert_true(doctor_suggest(&listing, "$GPUS").guessed);
 }
 
 TEST(look_alikes_are_told_from_other_vendors_variables) {

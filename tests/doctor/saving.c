@@ -1,5 +1,5 @@
 // What --save keeps, what it leaves out, and what it may replace.
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 #define DOCTOR "ferry-doctor --machine "
 #define SECRETS "jsmith|4815162|node17|hunter2"

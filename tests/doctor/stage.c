@@ -1,7 +1,7 @@
 // Turns a machine file back into a machine, so that the probes have something to find.
 #include <stdio.h>
 
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 static void stage_system(const cJSON *machine) {
     const bool wsl = strcmp(text_at(machine, "os.kind"), "wsl2") == 0;

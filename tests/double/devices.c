@@ -105,6 +105,8 @@ static const double_gpu *gpu_at(int device) {
 }
 
 cudaError_t cudaDriverGetVersion(int *driverVersion) {
+    if (double_setup.on_start)
+        double_setup.on_start();
     DOUBLE_ENTER();
     const bool stated =
         double_setup.driver_version || double_setup.start_error == cudaErrorInsufficientDriver;
@@ -210,6 +212,8 @@ static void fill_pattern(void *data, size_t bytes, uint32_t salt) {
 }
 
 int ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, cudaStream_t stream) {
+    if (gpu_at(state.device)->launch_error)
+        return (int)double_raise(gpu_at(state.device)->launch_error);
     return (int)double_launch(fill_pattern, data, bytes, salt, stream);
 }
 

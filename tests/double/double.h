@@ -23,12 +23,15 @@ typedef struct double_gpu {
     bool draws_by_egl; // only while an EGL context is current, as a headless GPU does
     bool prohibited;
     bool busy;
+    cudaError_t launch_error; // what launching the library's kernel returns
 } double_gpu;
 
 typedef struct double_machine {
     double_gpu gpus[DOUBLE_MAX_GPUS];
     cudaError_t start_error; // what cudaGetDeviceCount returns
     int driver_version;      // 0 means this toolkit's, unless the driver is "insufficient"
+    // Called when the library starts CUDA, for a machine that cannot be set up sooner.
+    void (*on_start)(void);
 
     bool eager; // run work as soon as it is queued: the other extreme that CUDA allows
     bool refuses_gl_buffers;

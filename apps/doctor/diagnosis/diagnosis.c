@@ -5,15 +5,14 @@
 #include "base/spell.h"
 #include "doctor/diagnosis/entries.h"
 #include "doctor/findings/findings.h"
-#include "doctor/machine/variables.h"
 
-static bool is_stranded(const doctor_machine *machine, const doctor_view *view) {
-    for (int ordinal = 0; ordinal < view->count; ordinal++) {
-        const doctor_gpu *gpu = view->visible[ordinal].gpu;
+static bool is_stranded(const doctor_machine *machine, const doctor_listing *listing) {
+    for (int ordinal = 0; ordinal < listing->count; ordinal++) {
+        const doctor_gpu *gpu = listing->visible[ordinal].gpu;
         if (gpu->compute_mode != DOCTOR_MODE_PROHIBITED && !doctor_gpu_is_taken(gpu))
             return false;
     }
-    return doctor_has_nvidia_gpus(machine) && !doctor_is_switched_off(view->value) &&
+    return doctor_has_nvidia_gpus(machine) && !doctor_is_switched_off(listing->value) &&
            !doctor_container_wants_no_gpu(machine);
 }
 
@@ -48,12 +47,15 @@ void doctor_diagnose(const doctor_machine *machine, doctor_question question,
                      doctor_diagnosis *diagnosis) {
     diagnosis->machine = machine;
     diagnosis->question = question;
-    diagnosis->scheduler = doctor_scheduler(&machine->env);
+    diagnosis->scheduler = NULL;
+    for (int i = 0; i < machine->env.count && !diagnosis->scheduler; i++)
+        diagnosis->scheduler = doctor_scheduler_marked_by(machine->env.at[i].name);
     diagnosis->suggestion.text[0] = '\0';
     diagnosis->count = 0;
-    doctor_view_make(machine, doctor_variable_get(&machine->env, DOCTOR_VISIBLE), &diagnosis->view);
-    doctor_route_make(machine, &diagnosis->view, question.device, &diagnosis->route);
-    diagnosis->stranded = is_stranded(machine, &diagnosis->view);
+    doctor_listing_make(machine, doctor_variable_get(&machine->env, DOCTOR_VISIBLE),
+                        &diagnosis->listing);
+    doctor_route_make(&diagnosis->listing, question.device, &diagnosis->route);
+    diagnosis->stranded = is_stranded(machine, &diagnosis->listing);
 
     doctor_check_prediction(diagnosis);
     doctor_check_driver(diagnosis);

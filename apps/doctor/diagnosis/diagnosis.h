@@ -3,7 +3,6 @@
 
 #include "doctor/diagnosis/route.h"
 #include "doctor/diagnosis/suggest.h"
-#include "doctor/diagnosis/view.h"
 
 typedef struct doctor_question {
     const char *device;   // NULL where none was asked for
@@ -36,9 +35,9 @@ enum {
 typedef struct doctor_diagnosis {
     const doctor_machine *machine;
     doctor_question question;
-    doctor_view view;
+    doctor_listing listing;
     doctor_route route;
-    const char *scheduler; // NULL outside a job
+    const doctor_scheduler *scheduler; // NULL outside a job
     // There are NVIDIA GPUs, no CUDA program could use one, and nobody asked for that.
     bool stranded;
     doctor_value suggestion; // empty unless a finding offers a CUDA_VISIBLE_DEVICES

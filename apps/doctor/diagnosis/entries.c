@@ -27,9 +27,9 @@ bool doctor_entry_has_junk(const ferry_entry *entry) {
     return entry->candidate != FERRY_NO_GPU && (entry->length_read < entry->length || entry->wraps);
 }
 
-const ferry_entry *doctor_entry_that_stops(const doctor_view *view) {
-    for (int i = 0; i < view->rules.entry_count; i++) {
-        const ferry_entry *entry = &view->rules.entries[i];
+const ferry_entry *doctor_entry_that_stops(const doctor_listing *listing) {
+    for (int i = 0; i < listing->rules.entry_count; i++) {
+        const ferry_entry *entry = &listing->rules.entries[i];
         if (entry->verdict > FERRY_ENTRY_DISPLACED)
             return i > 0 && entry->text[strspn(entry->text, ", ")] == '\0' ? NULL : entry;
     }
@@ -75,8 +75,9 @@ static const char *why_malformed(const ferry_entry *entry) {
     return "is neither a number nor a UUID that begins with GPU- or MIG-";
 }
 
-static void say_no_match(const doctor_view *view, const ferry_entry *entry, doctor_words *words) {
-    if (view->device_count == 0) {
+static void say_no_match(const doctor_listing *listing, const ferry_entry *entry,
+                         ferry_message *words) {
+    if (listing->device_count == 0) {
         FERRY_SET(words->text, "cannot name a GPU, since the driver lists none");
         return;
     }
@@ -87,15 +88,16 @@ static void say_no_match(const doctor_view *view, const ferry_entry *entry, doct
     if (entry->length_read < entry->length || entry->wraps)
         FERRY_SET(words->text, "is read as %d, which ", (int)(int32_t)entry->number);
     FERRY_APPEND(words->text, "is not the number of any GPU here");
-    const int last = view->candidates[view->device_count - 1].index;
+    const int last = listing->candidates[listing->device_count - 1].index;
     if (last == 0)
         FERRY_APPEND(words->text, " (the only one is 0)");
     if (last > 0)
         FERRY_APPEND(words->text, " (they run from 0 to %d)", last);
 }
 
-static void say_named(const doctor_view *view, const ferry_entry *entry, doctor_words *words) {
-    const doctor_device device = view->devices[entry->candidate];
+static void say_named(const doctor_listing *listing, const ferry_entry *entry,
+                      ferry_message *words) {
+    const doctor_device device = listing->devices[entry->candidate];
     FERRY_SET(words->text, "%s %s%s (%s)",
               entry->verdict == FERRY_ENTRY_SELECTS ? "selects" : "names",
               device.instance ? "a MIG instance of " : "",
@@ -113,13 +115,13 @@ static void say_named(const doctor_view *view, const ferry_entry *entry, doctor_
             quote_part(entry->text + entry->length_read, entry->length - entry->length_read).text);
 }
 
-doctor_words doctor_entry_meaning(const doctor_view *view, const ferry_entry *entry) {
-    doctor_words words = {""};
+ferry_message doctor_entry_meaning(const doctor_listing *listing, const ferry_entry *entry) {
+    ferry_message words = {""};
     switch (entry->verdict) {
     case FERRY_ENTRY_SELECTS:
     case FERRY_ENTRY_DISPLACED:
     case FERRY_ENTRY_REPEATS:
-        say_named(view, entry, &words);
+        say_named(listing, entry, &words);
         break;
     case FERRY_ENTRY_MALFORMED:
         FERRY_SET(words.text, "%s", why_malformed(entry));
@@ -129,7 +131,7 @@ doctor_words doctor_entry_meaning(const doctor_view *view, const ferry_entry *en
                   entry->is_number ? "a number among UUIDs" : "a UUID among numbers");
         break;
     case FERRY_ENTRY_NO_MATCH:
-        say_no_match(view, entry, &words);
+        say_no_match(listing, entry, &words);
         break;
     case FERRY_ENTRY_AMBIGUOUS:
         FERRY_SET(words.text, "is the beginning of more than one UUID");

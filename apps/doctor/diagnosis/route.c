@@ -3,12 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "doctor/machine/variables.h"
-
-bool doctor_gpu_is_taken(const doctor_gpu *gpu) {
-    return gpu->compute_mode == DOCTOR_MODE_EXCLUSIVE && gpu->processes > 0;
-}
-
 // ---- The machine as the library would gather it -------------------------------------------------
 
 static void see_gpu(doctor_device device, int ordinal, ferry_gpu *gpu) {
@@ -28,56 +22,62 @@ static void see_gpu(doctor_device device, int ordinal, ferry_gpu *gpu) {
     FERRY_SET(gpu->failure_text, "another process holds CUDA device %d, %s", ordinal, gpu->name);
 }
 
-static void see_display(const doctor_machine *machine, const doctor_view *view,
-                        ferry_machine *seen) {
-    const doctor_gl *gl = &machine->gl;
-    ferry_renderer *display = &seen->display;
-    *display = (ferry_renderer){.present = gl->present, .gpu = FERRY_NO_GPU};
-    FERRY_SET(display->vendor, "%s", gl->vendor);
-    FERRY_SET(display->name, "%s", gl->renderer);
-    FERRY_SET(display->uuid, "%s", gl->uuid);
-    if (seen->gpu_count > 0 && gl->interop != DOCTOR_NO && !seen->wsl)
-        display->gpu = doctor_view_ordinal(view, (doctor_device){doctor_display_gpu(machine)});
+static void see_display(const doctor_listing *listing, ferry_machine *seen) {
+    const doctor_gl *gl = &listing->machine->gl;
+    const doctor_gpu *drawing = doctor_display_gpu(listing->machine);
+    seen->display = (ferry_renderer){.present = gl->present, .gpu = FERRY_NO_GPU};
+    FERRY_SET(seen->display.vendor, "%s", gl->vendor);
+    FERRY_SET(seen->display.name, "%s", gl->renderer);
+    FERRY_SET(seen->display.uuid, "%s", drawing ? drawing->uuid : gl->uuid);
+    if (gl->interop != DOCTOR_NO && !seen->wsl)
+        seen->display.gpu = doctor_listing_ordinal(listing, (doctor_device){drawing});
 }
 
-static void see_build(const doctor_machine *machine, ferry_machine *seen) {
-    ferry_build *build = &seen->build;
-    *build = machine->build;
-    seen->driver_cuda = machine->driver.cuda != DOCTOR_UNKNOWN ? machine->driver.cuda : build->cuda;
-    if (build->architecture_count != DOCTOR_UNKNOWN)
-        return;
-    // A file that does not list the architectures is taken to have those of its GPUs.
+// A file that does not list the architectures is taken to have those of its GPUs.
+static void assume_architectures(const doctor_machine *machine, ferry_build *build) {
     build->architecture_count = 0;
     for (int i = 0; i < machine->gpu_count; i++) {
         int place = 0;
         while (place < build->architecture_count &&
                build->architectures[place] != machine->gpus[i].capability)
             place++;
-        if (place == build->architecture_count && place < (int)FERRY_COUNT(build->architectures))
+        if (place == build->architecture_count && place < FERRY_MAX_ARCHITECTURES)
             build->architectures[build->architecture_count++] = machine->gpus[i].capability;
     }
 }
 
-static void see_machine(const doctor_machine *machine, const doctor_view *view,
-                        ferry_machine *seen) {
-    memset(seen, 0, sizeof *seen);
-    see_build(machine, seen);
-    seen->cuda_started = true;
-    seen->cuda_init = machine->driver.present ? view->cuda_init : FERRY_INIT_NO_DRIVER;
-    seen->driver_cuda = machine->driver.present ? seen->driver_cuda : 0;
-    if (view->cuda_init == DOCTOR_UNKNOWN)
-        FERRY_SET(seen->cuda_error, "cuInit did not return");
-    else
-        FERRY_SET(seen->cuda_error, "error %d", view->cuda_init);
-    for (; seen->gpu_count < view->count; seen->gpu_count++)
-        see_gpu(view->visible[seen->gpu_count], seen->gpu_count, &seen->gpus[seen->gpu_count]);
-    if (ferry_weigh_cuda(seen))
-        seen->gpu_count = 0;
-    // The variable is not to blame where the driver has no GPU to show.
-    seen->visible_devices_set = view->value && view->driver_init == FERRY_INIT_OK;
-    seen->visible_devices = ferry_quote(view->value ? view->value : "");
-    seen->wsl = doctor_is_wsl(machine);
-    see_display(machine, view, seen);
+static void see_machine(const doctor_listing *listing, ferry_machine *seen) {
+    const doctor_machine *machine = listing->machine;
+    const doctor_driver *driver = &machine->driver;
+    const int driver_cuda = driver->cuda != DOCTOR_UNKNOWN ? driver->cuda : machine->build.cuda;
+    *seen = (ferry_machine){
+        .cuda_started = true,
+        .build = machine->build,
+        .driver_cuda = driver->present ? driver_cuda : 0,
+        .cuda_init = driver->present ? listing->cuda_init : FERRY_INIT_NO_DRIVER,
+        .cuda_error = "cuInit did not return",
+        .gpu_count = listing->count,
+        // The variable is not to blame where the driver has no GPU to show.
+        .visible_devices_set = listing->value && listing->driver_init == FERRY_INIT_OK,
+        .visible_devices = ferry_quote(listing->value ? listing->value : ""),
+        .wsl = machine->os.kind == DOCTOR_WSL2,
+    };
+    if (machine->build.architecture_count == DOCTOR_UNKNOWN)
+        assume_architectures(machine, &seen->build);
+    if (listing->cuda_init != DOCTOR_UNKNOWN)
+        FERRY_SET(seen->cuda_error, "error %d", listing->cuda_init);
+    for (int ordinal = 0; ordinal < listing->count; ordinal++)
+        see_gpu(listing->visible[ordinal], ordinal, &seen->gpus[ordinal]);
+    see_display(listing, seen);
+}
+
+// Weighs the machine for a program that was built for its driver, and run with no variable set.
+static ferry_reason weigh_driver(const doctor_listing *listing) {
+    return ferry_weigh_cuda(&(ferry_machine){.cuda_started = true,
+                                             .build = {.cuda = 1},
+                                             .driver_cuda = listing->machine->driver.present,
+                                             .cuda_init = listing->driver_init,
+                                             .gpu_count = listing->device_count});
 }
 
 // ---- The choice ---------------------------------------------------------------------------------
@@ -87,74 +87,67 @@ static void make_plan(doctor_route *route) {
     const ferry_choice choice = route->plan.choice;
     route->name = choice.refusal ? NULL : ferry_route_get(choice.route)->name;
     route->ordinal = choice.refusal ? FERRY_NO_GPU : choice.gpu;
+    route->reason = choice.cause.reason;
     FERRY_SET(route->why, "%s", ferry_explain(&route->seen, &route->request, choice).text);
 }
 
-static bool tested_this_plan(const doctor_proof *proof, const doctor_view *view,
-                             const doctor_route *route) {
-    const char *compute =
-        route->ordinal == FERRY_NO_GPU ? "" : doctor_device_uuid(view->visible[route->ordinal]);
-    return proof->present && route->name && strcmp(proof->planned_route, route->name) == 0 &&
-           strcmp(proof->planned_compute, compute) == 0;
+static void refuse(doctor_route *route, ferry_reason reason, const char *why) {
+    route->name = NULL;
+    route->ordinal = FERRY_NO_GPU;
+    route->reason = reason;
+    FERRY_SET(route->why, "%s", why);
 }
 
 // What failed in the trial joins the facts, as it does in the library, and the plan is made again.
-static void heed_proof(const doctor_machine *machine, const doctor_view *view,
-                       doctor_route *route) {
-    const doctor_proof *proof = route->proof = &machine->proof;
-    const int ordinal = doctor_view_ordinal(view, doctor_device_with_uuid(machine, proof->compute));
-    ferry_route taken = FERRY_ROUTE_NONE;
-    while (proof->route[0] && route->ordinal != FERRY_NO_GPU && route->ordinal != ordinal) {
+static void heed_proof(const doctor_listing *listing, doctor_route *route) {
+    const doctor_proof *proof = route->proof = &listing->machine->proof;
+    const bool opened = proof->route != DOCTOR_UNKNOWN;
+    const ferry_reason failure =
+        proof->reason > 0 ? (ferry_reason)proof->reason : FERRY_REASON_GPU_FAILED;
+    const int ordinal =
+        doctor_listing_ordinal(listing, doctor_device_with_uuid(listing->machine, proof->compute));
+    while (opened && route->ordinal != FERRY_NO_GPU && route->ordinal != ordinal) {
         ferry_gpu *gpu = &route->seen.gpus[route->ordinal];
-        gpu->failure = FERRY_REASON_GPU_FAILED;
+        gpu->failure = failure;
         FERRY_SET(gpu->failure_text, "%s",
                   proof->passed_over[0] ? proof->passed_over : "that is what the trial gave");
         make_plan(route);
     }
     const ferry_route planned = route->plan.choice.route;
-    if (route->ordinal != FERRY_NO_GPU && ferry_route_named(proof->route, &taken) &&
-        taken == ferry_route_get(planned)->fall_back) {
+    if (opened && route->ordinal != FERRY_NO_GPU &&
+        proof->route == ferry_route_get(planned)->fall_back) {
         route->seen.gpus[ordinal].failed_routes |= 1U << (unsigned)planned;
         make_plan(route);
     }
-    if (!proof->route[0] || route->ordinal != ordinal) {
-        route->name = NULL;
-        route->ordinal = FERRY_NO_GPU;
-    }
-    if (proof->error[0])
-        FERRY_SET(route->why, "%s", proof->error);
+    if (!opened || route->ordinal != ordinal)
+        refuse(route, proof->reason > 0 ? failure : FERRY_REASON_ROUTE_FAILED,
+               proof->error[0] ? proof->error : "that is what the trial gave");
 }
 
-void doctor_route_make(const doctor_machine *machine, const doctor_view *view, const char *device,
-                       doctor_route *route) {
-    see_machine(machine, view, &route->seen);
-    route->proof = NULL;
-    route->request = (ferry_request){.draws = true, .accept_cpu = true};
-    const ferry_request_text variables = {
-        doctor_variable_get(&machine->env, "FERRY_ROUTE"),
-        doctor_variable_get(&machine->env, "FERRY_DEVICE"),
-        doctor_variable_get(&machine->env, "FERRY_STAGING"),
-    };
-    ferry_request *request = &route->request;
+void doctor_route_make(const doctor_listing *listing, const char *device, doctor_route *route) {
+    const doctor_machine *machine = listing->machine;
+    const ferry_request_text variables = {doctor_variable_get(&machine->env, "FERRY_ROUTE"),
+                                          doctor_variable_get(&machine->env, "FERRY_DEVICE"),
+                                          doctor_variable_get(&machine->env, "FERRY_STAGING")};
+    const ferry_request automatic = {.draws = true, .accept_cpu = true, .route = FERRY_ROUTE_AUTO};
+    ferry_request request = automatic;
     ferry_message error;
     const bool parsed =
-        ferry_request_parse(request, (ferry_request_text){.device = device}, variables, &error);
+        ferry_request_parse(&request, (ferry_request_text){.device = device}, variables, &error);
+    // With a malformed request the machine is still weighed, since other findings depend on that.
+    route->request = parsed ? request : automatic;
     route->follows_variables =
-        !parsed || request->route_from_environment || request->device_from_environment;
-    // The machine is weighed even so, since other findings depend on that.
-    if (!parsed)
-        *request = (ferry_request){true, true, FERRY_ROUTE_AUTO};
+        !parsed || request.route_from_environment || request.device_from_environment;
+    route->driver = weigh_driver(listing);
+    route->proof = NULL;
+    see_machine(listing, &route->seen);
     make_plan(route);
-    route->planned = route->plan.choice;
-    if (!parsed) {
-        route->name = NULL;
-        route->ordinal = FERRY_NO_GPU;
-        FERRY_SET(route->why, "%s", error.text);
-    }
-    if (tested_this_plan(&machine->proof, view, route))
-        heed_proof(machine, view, route);
-}
+    if (!parsed)
+        refuse(route, FERRY_REASON_NONE, error.text);
 
-bool doctor_route_is_proven(const doctor_route *route) {
-    return route->name && route->proof && strcmp(route->proof->context, "none") != 0;
+    const doctor_proof *proof = &machine->proof;
+    if (proof->present && route->name && proof->planned_route == route->plan.choice.route &&
+        strcmp(proof->planned_compute, doctor_listing_uuid(listing, route->ordinal)) == 0)
+        heed_proof(listing, route);
+    route->proven = route->name && route->proof && proof->context != DOCTOR_CONTEXT_NONE;
 }

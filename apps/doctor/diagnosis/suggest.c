@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "doctor/machine/variables.h"
-
 enum {
     MOST_WISHES = 512,
     SHORTEST_BARE_UUID = 8,
@@ -22,8 +20,7 @@ typedef struct wish {
 } wish;
 
 typedef struct reading {
-    const doctor_machine *machine;
-    const doctor_view *view;
+    const doctor_listing *listing;
     int count;
     wish wishes[MOST_WISHES];
 } reading;
@@ -68,11 +65,11 @@ static int likeness(const char *uuid, const char *digits, size_t length) {
 }
 
 static bool wish_uuid(reading *read, const char *digits, size_t length) {
-    const doctor_view *view = read->view;
+    const doctor_listing *listing = read->listing;
     doctor_device best = {NULL, NULL};
     int best_score = 0;
-    for (int i = 0; i < view->device_count; i++) {
-        const doctor_device device = view->devices[i];
+    for (int i = 0; i < listing->device_count; i++) {
+        const doctor_device device = listing->devices[i];
         const int own = likeness(doctor_device_uuid(device), digits, length);
         const int whole = likeness(device.gpu->uuid, digits, length);
         if (own > best_score || whole > best_score) {
@@ -89,11 +86,11 @@ static bool wish_uuid(reading *read, const char *digits, size_t length) {
 
 static size_t take_instance_path(reading *read, const char *text) {
     const size_t length = strcspn(text, ",; \t\r\n\"'");
-    for (int i = 0; i < read->view->device_count; i++) {
-        const doctor_instance *instance = read->view->devices[i].instance;
+    for (int i = 0; i < read->listing->device_count; i++) {
+        const doctor_instance *instance = read->listing->devices[i].instance;
         if (instance && length > 0 && strlen(instance->path) == length &&
             strncasecmp(instance->path, text, length) == 0) {
-            add_wish(read, (wish){read->view->devices[i]});
+            add_wish(read, (wish){read->listing->devices[i]});
             return length;
         }
     }
@@ -110,7 +107,7 @@ static size_t take_uuid(reading *read, const char *text) {
         return 0;
     // "GPU-1" is GPU number 1 if there is one, and so is "GPU-12" if it fits no UUID.
     const bool may_be_number = length <= 2 && strspn(text + prefix, decimal) == length;
-    if (may_be_number && length == 1 && text[prefix] - '0' < read->machine->gpu_count)
+    if (may_be_number && length == 1 && text[prefix] - '0' < read->listing->machine->gpu_count)
         return prefix;
     if (!wish_uuid(read, text + prefix, length) && may_be_number)
         return prefix;
@@ -123,7 +120,7 @@ static size_t take_pci(reading *read, const char *text) {
     FERRY_SET(typed, "%.*s", (int)length, text);
     if (length < strlen("17:00") || !ferry_parse_pci(typed, pci))
         return 0;
-    const doctor_gpu *gpu = doctor_gpu_at_pci(read->machine, pci);
+    const doctor_gpu *gpu = doctor_gpu_at_pci(read->listing->machine, pci);
     if (gpu)
         add_wish(read, (wish){{gpu, gpu->instance_count > 0 ? gpu->instances : NULL}});
     return length;
@@ -132,8 +129,8 @@ static size_t take_pci(reading *read, const char *text) {
 static size_t take_all(reading *read, const char *text) {
     if (strncasecmp(text, "all", 3) != 0)
         return 0;
-    for (int i = 0; i < read->view->device_count; i++)
-        add_wish(read, (wish){read->view->devices[i]});
+    for (int i = 0; i < read->listing->device_count; i++)
+        add_wish(read, (wish){read->listing->devices[i]});
     return 3;
 }
 
@@ -175,10 +172,10 @@ static void read_wishes(reading *read, const char *value) {
 
 // A container is given the host's GPUs 2 and 3, say, and numbers them 0 and 1.
 static bool renumber_from_host(reading *read) {
-    const char *given = doctor_variable_get(&read->machine->env, DOCTOR_CONTAINER_GPUS);
-    if (read->machine->os.container != DOCTOR_YES || !given)
+    const char *given = doctor_variable_get(&read->listing->machine->env, DOCTOR_CONTAINER_GPUS);
+    if (read->listing->machine->os.container != DOCTOR_YES || !given)
         return false;
-    reading host = {.machine = read->machine, .view = read->view};
+    reading host = {.listing = read->listing};
     read_wishes(&host, given);
     long places[MOST_WISHES];
     for (int i = 0; i < read->count; i++) {
@@ -204,7 +201,7 @@ static void correct_numbers(reading *read) {
             highest = next->number > highest ? next->number : highest;
         }
     }
-    const int count = read->machine->gpu_count;
+    const int count = read->listing->machine->gpu_count;
     if (highest < count || renumber_from_host(read))
         return;
     // Counted from 1, or with an integrated GPU as 0.
@@ -214,23 +211,25 @@ static void correct_numbers(reading *read) {
 
 // ---- The selection ------------------------------------------------------------------------------
 
-static int candidate_for(const doctor_view *view, doctor_device device) {
-    for (int i = 0; i < view->device_count; i++)
-        if (view->devices[i].gpu == device.gpu &&
-            (!device.instance || view->devices[i].instance == device.instance))
+static int candidate_for(const doctor_listing *listing, doctor_device device) {
+    for (int i = 0; i < listing->device_count; i++)
+        if (listing->devices[i].gpu == device.gpu &&
+            (!device.instance || listing->devices[i].instance == device.instance))
             return i;
     return FERRY_NO_GPU;
 }
 
-void doctor_select(const doctor_view *view, doctor_selection *selection, doctor_device device) {
-    const int candidate = candidate_for(view, device);
+void doctor_select(const doctor_listing *listing, doctor_selection *selection,
+                   doctor_device device) {
+    const int candidate = candidate_for(listing, device);
     if (candidate == FERRY_NO_GPU || selection->count == DOCTOR_MOST_SELECTED)
         return;
-    device = view->devices[candidate];
+    device = listing->devices[candidate];
     for (int i = 0; i < selection->count; i++) {
         const doctor_device *other = &selection->devices[i];
         // Whole GPUs and MIG instances are never listed together.
-        if (!other->instance != !device.instance || (other->instance && view->one_instance_only) ||
+        if (!other->instance != !device.instance ||
+            (other->instance && listing->one_instance_only) ||
             (other->gpu == device.gpu && other->instance == device.instance))
             return;
     }
@@ -250,26 +249,27 @@ bool doctor_means_no_gpu(const char *value) {
     return length == 0 || (length == 2 && word[0] == '-' && word[1] >= '1' && word[1] <= '9');
 }
 
-doctor_selection doctor_suggest(const doctor_machine *machine, const doctor_view *view,
-                                const char *value) {
-    reading read = {.machine = machine, .view = view};
+doctor_selection doctor_suggest(const doctor_listing *listing, const char *value) {
+    reading read = {.listing = listing};
     read_wishes(&read, value);
     correct_numbers(&read);
 
     doctor_selection selection = {0};
     for (const wish *next = read.wishes; next < read.wishes + read.count; next++) {
         if (next->device.gpu)
-            doctor_select(view, &selection, next->device);
-        else if (next->number < machine->gpu_count)
-            doctor_select(view, &selection, (doctor_device){&machine->gpus[next->number]});
+            doctor_select(listing, &selection, next->device);
+        else if (next->number < listing->machine->gpu_count)
+            doctor_select(listing, &selection,
+                          (doctor_device){&listing->machine->gpus[next->number]});
     }
     selection.guessed = selection.count == 0;
-    for (int i = 0; i < view->device_count && selection.guessed; i++)
-        doctor_select(view, &selection, view->devices[i]);
+    for (int i = 0; i < listing->device_count && selection.guessed; i++)
+        doctor_select(listing, &selection, listing->devices[i]);
     return selection;
 }
 
-doctor_value doctor_selection_value(const doctor_view *view, const doctor_selection *selection) {
+doctor_value doctor_selection_value(const doctor_listing *listing,
+                                    const doctor_selection *selection) {
     bool by_uuid = true;
     for (int i = 0; i < selection->count; i++)
         by_uuid &= !strstr(doctor_device_uuid(selection->devices[i]), DOCTOR_NO_UUID);
@@ -280,7 +280,8 @@ doctor_value doctor_selection_value(const doctor_view *view, const doctor_select
         if (by_uuid)
             FERRY_APPEND(value.text, "%s", doctor_device_uuid(device));
         else
-            FERRY_APPEND(value.text, "%d", view->candidates[candidate_for(view, device)].index);
+            FERRY_APPEND(value.text, "%d",
+                         listing->candidates[candidate_for(listing, device)].index);
     }
     return value;
 }

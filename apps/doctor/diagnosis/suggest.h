@@ -1,7 +1,7 @@
 // Works out the CUDA_VISIBLE_DEVICES that was probably meant. Pure.
 #pragma once
 
-#include "doctor/diagnosis/view.h"
+#include "doctor/diagnosis/listing.h"
 
 enum {
     DOCTOR_MOST_SELECTED = 64 // as many UUIDs as the driver reads
@@ -18,14 +18,15 @@ typedef struct doctor_value {
 } doctor_value;
 
 // Ignores what is there already, and what CUDA could not list.
-void doctor_select(const doctor_view *view, doctor_selection *selection, doctor_device device);
+void doctor_select(const doctor_listing *listing, doctor_selection *selection,
+                   doctor_device device);
 
 // Whether `value` reads like a try at switching CUDA off: none, -2, a pair of quotes.
 bool doctor_means_no_gpu(const char *value);
 
 // Reads `value` as a person would. Numbers are taken as nvidia-smi's, since people get them there.
-doctor_selection doctor_suggest(const doctor_machine *machine, const doctor_view *view,
-                                const char *value);
+doctor_selection doctor_suggest(const doctor_listing *listing, const char *value);
 
 // By UUID, which no reordering can turn into another GPU.
-doctor_value doctor_selection_value(const doctor_view *view, const doctor_selection *selection);
+doctor_value doctor_selection_value(const doctor_listing *listing,
+                                    const doctor_selection *selection);

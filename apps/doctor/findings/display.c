@@ -50,17 +50,17 @@ static void find_no_egl(doctor_diagnosis *diagnosis) {
 // Returns whether something stands in the way that no choice of renderer can get round.
 static bool check_reach(doctor_diagnosis *diagnosis) {
     const doctor_machine *machine = diagnosis->machine;
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const bool nvidia_draws = doctor_is_nvidia_gl(&machine->gl);
     if (machine->gpu_count == 0)
         return false;
-    if (doctor_is_wsl(machine)) {
+    if (machine->os.kind == DOCTOR_WSL2) {
         doctor_advise(doctor_find(diagnosis, "wsl-no-interop", slowing(diagnosis),
                                   "WSL2 has no CUDA/GL interop: programs that rely on it fail with "
                                   "error 304 or 999."),
                       "Copy frames through host memory, as Ferry does by itself:",
                       "ferry-ocean --route staged");
-    } else if (view->count > 0 && view->visible[0].instance) {
+    } else if (listing->count > 0 && listing->visible[0].instance) {
         doctor_advise(
             doctor_find(diagnosis, "mig-no-graphics",
                         machine->gl.present ? slowing(diagnosis) : DOCTOR_INFO,
@@ -73,7 +73,7 @@ static bool check_reach(doctor_diagnosis *diagnosis) {
                                            "NVIDIA_DRIVER_CAPABILITIES does not include graphics."),
                                "Start it with all of the driver's libraries:");
     } else {
-        if (view->driver_init == FERRY_INIT_OK && machine->egl_vendor_count != DOCTOR_UNKNOWN &&
+        if (listing->driver_init == FERRY_INIT_OK && machine->egl_vendor_count != DOCTOR_UNKNOWN &&
             !doctor_has_egl_vendor(machine, "nvidia"))
             find_no_egl(diagnosis);
         return false;
@@ -87,7 +87,7 @@ static void find_no_display(doctor_diagnosis *diagnosis) {
     const doctor_machine *machine = diagnosis->machine;
     if (doctor_probe_failed(machine, DOCTOR_PROBE_DISPLAY))
         return;
-    if (!machine->os.session[0] || strcmp(machine->os.session, "none") == 0) {
+    if (machine->os.session == DOCTOR_UNKNOWN || machine->os.session == DOCTOR_SESSION_NONE) {
         doctor_find(diagnosis, "display-none", DOCTOR_INFO,
                     "There is no display, so the demos run without a window and save a picture.");
         return;
@@ -115,13 +115,13 @@ static void offer_nvidia_drawing(const doctor_diagnosis *diagnosis, doctor_findi
 static void find_other_renderer(doctor_diagnosis *diagnosis, bool out_of_reach) {
     const doctor_machine *machine = diagnosis->machine;
     const bool software = ferry_renderer_is_software(machine->gl.renderer);
-    if (!software && (machine->gpu_count == 0 || doctor_is_wsl(machine)))
+    if (!software && (machine->gpu_count == 0 || machine->os.kind == DOCTOR_WSL2))
         return;
     doctor_finding *finding =
         doctor_find(diagnosis, software ? "display-software" : "display-other-vendor",
                     out_of_reach ? DOCTOR_INFO : slowing(diagnosis), "The display is drawn %s, %s.",
                     software ? "by the CPU" : "by another vendor's driver", machine->gl.renderer);
-    if (diagnosis->view.count == 0)
+    if (diagnosis->listing.count == 0)
         return;
     FERRY_APPEND(finding->message, " Programs that rely on CUDA/GL interop fail there with error "
                                    "999, \"unknown error\".");
@@ -130,12 +130,12 @@ static void find_other_renderer(doctor_diagnosis *diagnosis, bool out_of_reach) 
 }
 
 static void find_hidden_display(doctor_diagnosis *diagnosis, const doctor_gpu *gpu) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     doctor_selection with_it = {0};
-    for (int ordinal = 0; ordinal < view->count; ordinal++)
-        doctor_select(view, &with_it, view->visible[ordinal]);
+    for (int ordinal = 0; ordinal < listing->count; ordinal++)
+        doctor_select(listing, &with_it, listing->visible[ordinal]);
     const int without_it = with_it.count;
-    doctor_select(view, &with_it, (doctor_device){gpu});
+    doctor_select(listing, &with_it, (doctor_device){gpu});
     const bool would_help =
         !gpu || !ferry_build_lacks(&diagnosis->route.seen.build, diagnosis->route.seen.driver_cuda,
                                    gpu->capability);
@@ -168,7 +168,7 @@ static void check_strength(doctor_diagnosis *diagnosis) {
         if (doctor_can_compute_on(diagnosis, ordinal) &&
             strength(&seen->gpus[ordinal]) > strength(&seen->gpus[strongest]))
             strongest = ordinal;
-    const doctor_gpu *weak = diagnosis->view.visible[chosen].gpu;
+    const doctor_gpu *weak = diagnosis->listing.visible[chosen].gpu;
     const long long times = strength(&seen->gpus[strongest]) / strength(&seen->gpus[chosen]);
     if (times < FAR_STRONGER || weak->sms <= 0 || weak->clock_mhz <= 0)
         return;
@@ -181,12 +181,12 @@ static void check_strength(doctor_diagnosis *diagnosis) {
 }
 
 static void check_watchdog(doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const doctor_gpu *watched = NULL;
-    for (int ordinal = 0; ordinal < view->count; ordinal++)
-        if (view->visible[ordinal].gpu->watchdog == DOCTOR_YES &&
+    for (int ordinal = 0; ordinal < listing->count; ordinal++)
+        if (listing->visible[ordinal].gpu->watchdog == DOCTOR_YES &&
             (!watched || ordinal == diagnosis->route.ordinal))
-            watched = view->visible[ordinal].gpu;
+            watched = listing->visible[ordinal].gpu;
     if (watched)
         doctor_advise(doctor_find(diagnosis, "display-watchdog", DOCTOR_INFO,
                                   "%s drives a display, so a kernel that runs there for seconds is "
@@ -206,13 +206,13 @@ void doctor_check_display(doctor_diagnosis *diagnosis) {
         find_no_display(diagnosis);
     else if (!doctor_is_nvidia_gl(&machine->gl))
         find_other_renderer(diagnosis, out_of_reach);
-    else if (diagnosis->view.count > 0 && (drawing || machine->gl.uuid[0]) &&
-             !doctor_view_shows(&diagnosis->view, drawing))
+    else if (diagnosis->listing.count > 0 && (drawing || machine->gl.uuid[0]) &&
+             !doctor_listing_shows(&diagnosis->listing, drawing))
         find_hidden_display(diagnosis, drawing);
     else if (route->ordinal != FERRY_NO_GPU && route->ordinal == route->seen.display.gpu &&
              route->request.device.kind == FERRY_DEVICE_AUTO)
         check_strength(diagnosis);
-    else if (machine->gl.interop == DOCTOR_NO && doctor_view_shows(&diagnosis->view, drawing))
+    else if (machine->gl.interop == DOCTOR_NO && doctor_listing_shows(&diagnosis->listing, drawing))
         doctor_advise(
             doctor_find(diagnosis, "route-failed", slowing(diagnosis),
                         "CUDA sees the display's GPU but does not recognise its GL context, so "

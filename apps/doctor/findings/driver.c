@@ -35,7 +35,7 @@ static void offer_driver(const doctor_machine *machine, doctor_finding *finding)
     };
     doctor_advise(finding, "Install NVIDIA's current driver, and reboot:",
                   "xdg-open https://www.nvidia.com/drivers");
-    if (doctor_is_wsl(machine)) {
+    if (machine->os.kind == DOCTOR_WSL2) {
         FERRY_SET(finding->advice, "Install NVIDIA's current driver in Windows, and none in WSL2:");
         FERRY_SET(finding->fix, "explorer.exe https://www.nvidia.com/drivers");
     } else if (machine->os.container == DOCTOR_YES) {
@@ -65,7 +65,7 @@ static void find_no_library(doctor_diagnosis *diagnosis) {
                           : "and no NVIDIA GPU is in reach. Ferry computes on the CPU.");
     if (machine->os.container == DOCTOR_YES)
         doctor_offer_container(finding, "If the host has a GPU, start the container with it:");
-    else if (has_gpus || doctor_is_wsl(machine))
+    else if (has_gpus || machine->os.kind == DOCTOR_WSL2)
         offer_driver(machine, finding);
 }
 
@@ -75,7 +75,7 @@ static bool lacks_kernel_module(const doctor_diagnosis *diagnosis) {
         if (strcmp(machine->cards[i].module, "nvidia") == 0)
             return false;
     return machine->card_count > 0 && machine->gpu_count == 0 &&
-           !machine->driver.kernel_module[0] && diagnosis->view.driver_init > 0;
+           !machine->driver.kernel_module[0] && diagnosis->listing.driver_init > 0;
 }
 
 static void find_no_kernel_module(doctor_diagnosis *diagnosis) {
@@ -122,7 +122,8 @@ static void find_mismatch(doctor_diagnosis *diagnosis) {
                     "The driver's library and its kernel module are of different versions");
     if (doctor_versions_differ(driver))
         FERRY_APPEND(finding->message, ", %s and %s", driver->version, driver->kernel_module);
-    FERRY_APPEND(finding->message, ", so CUDA fails with error %d.", diagnosis->view.driver_init);
+    FERRY_APPEND(finding->message, ", so CUDA fails with error %d.",
+                 diagnosis->listing.driver_init);
     if (doctor_is_compat(driver->library.path)) {
         FERRY_SET(finding->advice, "The library is a forward-compatibility copy, which does not "
                                    "suit this host. ");
@@ -137,7 +138,7 @@ static void find_mismatch(doctor_diagnosis *diagnosis) {
 }
 
 static void check_start(doctor_diagnosis *diagnosis) {
-    const int init = diagnosis->view.driver_init;
+    const int init = diagnosis->listing.driver_init;
     const doctor_driver *driver = &diagnosis->machine->driver;
     if (!driver->present) {
         find_no_library(diagnosis);
@@ -160,7 +161,7 @@ static void check_start(doctor_diagnosis *diagnosis) {
 static void check_age(doctor_diagnosis *diagnosis) {
     const doctor_machine *machine = diagnosis->machine;
     if (!ferry_driver_is_too_old(machine->driver.cuda, machine->build.cuda) ||
-        diagnosis->view.driver_init == FERRY_INIT_STUB)
+        diagnosis->listing.driver_init == FERRY_INIT_STUB)
         return;
     const ferry_dotted offered = ferry_format_cuda(machine->driver.cuda);
     doctor_finding *finding = doctor_find(
@@ -188,13 +189,13 @@ static void check_probes(doctor_diagnosis *diagnosis) {
     const doctor_machine *machine = diagnosis->machine;
     if (machine->failure_count <= 0)
         return;
-    const bool stops_cuda = diagnosis->view.cuda_init == DOCTOR_UNKNOWN;
+    const bool stops_cuda = diagnosis->listing.cuda_init == DOCTOR_UNKNOWN;
     doctor_finding *finding = doctor_find(diagnosis, "driver-hung",
                                           stops_cuda ? doctor_blocking(diagnosis) : DOCTOR_WARNING,
                                           "Not every probe answered properly:");
     for (int i = 0; i < machine->failure_count; i++)
         FERRY_APPEND(finding->message, "%s the %s probe %s", i > 0 ? ";" : "",
-                     machine->failures[i].probe, machine->failures[i].how);
+                     doctor_probe_names[machine->failures[i].probe], machine->failures[i].how);
     FERRY_APPEND(finding->message, ".");
     if (machine->failure_count == 1 && doctor_probe_failed(machine, DOCTOR_PROBE_DISPLAY))
         doctor_advise(finding, "The display server may be gone or far away. Leave it out:",
@@ -236,7 +237,7 @@ void doctor_check_unexplained_failure(doctor_diagnosis *diagnosis) {
     for (int i = 0; i < diagnosis->count; i++)
         if (diagnosis->findings[i].severity == DOCTOR_ERROR)
             return;
-    const int init = diagnosis->view.cuda_init;
+    const int init = diagnosis->listing.cuda_init;
     const bool has_name = init <= 0 || init == FERRY_INIT_NO_DEVICE ||
                           init == FERRY_INIT_INVALID_DEVICE || init == FERRY_INIT_STUB ||
                           init == FERRY_INIT_NO_DRIVER ||

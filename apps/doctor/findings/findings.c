@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/spell.h"
-#include "doctor/machine/redact.h"
+#include "doctor/machine/file.h"
 #include "plan/words.h"
 
 doctor_finding *doctor_find(doctor_diagnosis *diagnosis, const char *id, doctor_severity severity,
@@ -50,12 +50,12 @@ void doctor_offer_selection(doctor_diagnosis *diagnosis, doctor_finding *finding
             finding->advice,
             "%s gives each job its own value. Keep that one, ask for GPUs when you submit the "
             "job, and look for a script that overwrites it:",
-            diagnosis->scheduler);
+            diagnosis->scheduler->name);
         FERRY_SET(finding->fix,
                   "grep -sn CUDA_VISIBLE_DEVICE ~/.bashrc ~/.bash_profile ~/.profile *.sh");
         return;
     }
-    const doctor_value value = doctor_selection_value(&diagnosis->view, selection);
+    const doctor_value value = doctor_selection_value(&diagnosis->listing, selection);
     if (!diagnosis->suggestion.text[0])
         diagnosis->suggestion = value;
     FERRY_SET(finding->advice, "%s", advice);
@@ -70,7 +70,7 @@ void doctor_offer_meant(doctor_diagnosis *diagnosis, doctor_finding *finding, co
                       "export " DOCTOR_VISIBLE "=-1");
         return;
     }
-    const doctor_selection meant = doctor_suggest(machine, &diagnosis->view, value);
+    const doctor_selection meant = doctor_suggest(&diagnosis->listing, value);
     char advice[FERRY_MESSAGE_SIZE] = "You probably meant ";
     if (meant.count == 1) {
         FERRY_APPEND(advice, "%s%s:", meant.devices[0].instance ? "this instance of " : "",
@@ -92,19 +92,12 @@ bool doctor_can_compute_on(const doctor_diagnosis *diagnosis, int ordinal) {
 }
 
 void doctor_offer_job(const doctor_diagnosis *diagnosis, doctor_finding *finding, int gpus) {
-    const char *scheduler = diagnosis->scheduler ? diagnosis->scheduler : "Slurm";
-    FERRY_SET(finding->advice, "Ask %s for %d GPU%s when you submit the job, as in:", scheduler,
-              gpus, gpus == 1 ? "" : "s");
-    if (strcmp(scheduler, "Slurm") == 0)
-        FERRY_SET(finding->fix, "srun --gres=gpu:%d --pty bash", gpus);
-    else if (strcmp(scheduler, "HTCondor") == 0)
-        FERRY_SET(finding->fix, "condor_submit -interactive request_gpus=%d", gpus);
-    else if (strcmp(scheduler, "LSF") == 0)
-        FERRY_SET(finding->fix, "bsub -gpu num=%d -Is bash", gpus);
-    else if (strcmp(scheduler, "PBS") == 0)
-        FERRY_SET(finding->fix, "qsub -I -l select=1:ngpus=%d", gpus);
-    else
-        FERRY_SET(finding->fix, "qrsh -l gpu=%d", gpus);
+    const doctor_scheduler *scheduler =
+        diagnosis->scheduler ? diagnosis->scheduler : doctor_scheduler_marked_by("SLURM_JOB_ID");
+    FERRY_SET(finding->advice,
+              "Ask %s for %d GPU%s when you submit the job, as in:", scheduler->name, gpus,
+              gpus == 1 ? "" : "s");
+    FERRY_SET(finding->fix, "%s%d%s", scheduler->request[0], gpus, scheduler->request[1]);
 }
 
 void doctor_offer_container(doctor_finding *finding, const char *advice) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "doctor/diagnosis/diagnosis.h"
-#include "doctor/machine/variables.h"
 
 void doctor_check_prediction(doctor_diagnosis *diagnosis);
 void doctor_check_driver(doctor_diagnosis *diagnosis);

@@ -43,8 +43,8 @@ static void offer_build(const doctor_diagnosis *diagnosis, doctor_finding *findi
         FERRY_SET(finding->advice, "Build for the GPUs that are here:");
     }
     char list[FERRY_MESSAGE_SIZE] = ";";
-    for (int ordinal = 0; ordinal < diagnosis->view.count; ordinal++) {
-        const int capability = diagnosis->view.visible[ordinal].gpu->capability;
+    for (int ordinal = 0; ordinal < diagnosis->listing.count; ordinal++) {
+        const int capability = diagnosis->listing.visible[ordinal].gpu->capability;
         const doctor_generation *generation = doctor_generation_of(capability);
         char item[FERRY_ID_SIZE];
         FERRY_SET(item, ";%d;", capability);
@@ -67,9 +67,9 @@ static void offer_support(doctor_diagnosis *diagnosis, doctor_finding *finding,
         return;
     }
     doctor_selection others = {0};
-    for (int ordinal = 0; ordinal < diagnosis->view.count; ordinal++)
+    for (int ordinal = 0; ordinal < diagnosis->listing.count; ordinal++)
         if (doctor_can_compute_on(diagnosis, ordinal))
-            doctor_select(&diagnosis->view, &others, diagnosis->view.visible[ordinal]);
+            doctor_select(&diagnosis->listing, &others, diagnosis->listing.visible[ordinal]);
     if (others.count > 0)
         doctor_offer_selection(diagnosis, finding,
                                "Ferry avoids it. To keep other programs off it too:", &others);
@@ -81,23 +81,24 @@ static void offer_support(doctor_diagnosis *diagnosis, doctor_finding *finding,
             "xdg-open https://developer.nvidia.com/cuda-toolkit-archive");
 }
 
-static bool is_first_of_capability(const doctor_view *view, int ordinal) {
+static bool is_first_of_capability(const doctor_listing *listing, int ordinal) {
     for (int earlier = 0; earlier < ordinal; earlier++)
-        if (view->visible[earlier].gpu->capability == view->visible[ordinal].gpu->capability &&
-            view->visible[earlier].gpu->compute_mode != DOCTOR_MODE_PROHIBITED)
+        if (listing->visible[earlier].gpu->capability ==
+                listing->visible[ordinal].gpu->capability &&
+            listing->visible[earlier].gpu->compute_mode != DOCTOR_MODE_PROHIBITED)
             return false;
     return true;
 }
 
 static void check_build(doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const ferry_build *build = &diagnosis->machine->build;
-    if (view->count > 0 && build->cuda == DOCTOR_UNKNOWN) {
+    if (listing->count > 0 && build->cuda == DOCTOR_UNKNOWN) {
         doctor_finding *finding =
             doctor_find(diagnosis, "gpu-unsupported", DOCTOR_WARNING,
                         "This build of Ferry has no CUDA support, so it cannot use %s.",
-                        view->visible[0].gpu->name);
-        const int capability = view->visible[0].gpu->capability;
+                        listing->visible[0].gpu->name);
+        const int capability = listing->visible[0].gpu->capability;
         if (capability > 0) {
             say_what_serves(finding, doctor_generation_of(capability));
             doctor_warn_of_glibc(finding, doctor_generation_of(capability)->last_toolkit);
@@ -106,11 +107,12 @@ static void check_build(doctor_diagnosis *diagnosis) {
                       "Install the CUDA toolkit, and rebuild:", "./run build -DFERRY_CUDA=ON");
         return;
     }
-    for (int ordinal = 0; ordinal < view->count && build->architecture_count >= 0; ordinal++) {
-        if (!lacks_code_for(&diagnosis->route, ordinal) || !is_first_of_capability(view, ordinal))
+    for (int ordinal = 0; ordinal < listing->count && build->architecture_count >= 0; ordinal++) {
+        if (!lacks_code_for(&diagnosis->route, ordinal) ||
+            !is_first_of_capability(listing, ordinal))
             continue;
         const doctor_generation *generation =
-            doctor_generation_of(view->visible[ordinal].gpu->capability);
+            doctor_generation_of(listing->visible[ordinal].gpu->capability);
         doctor_finding *finding = doctor_find(
             diagnosis, "gpu-unsupported", DOCTOR_WARNING, "Ferry cannot use a GPU: %s.",
             ferry_explain_cause(&diagnosis->route.seen,
@@ -156,7 +158,7 @@ static gpu_list gpus_where(const doctor_diagnosis *diagnosis, bool (*holds)(cons
     gpu_list list = {0};
     for (int i = 0; i < machine->gpu_count; i++) {
         const doctor_gpu *gpu = &machine->gpus[i];
-        if (!holds(gpu) || (visible_only && !doctor_view_shows(&diagnosis->view, gpu)))
+        if (!holds(gpu) || (visible_only && !doctor_listing_shows(&diagnosis->listing, gpu)))
             continue;
         FERRY_APPEND(list.labels, "%s%s", list.count > 0 ? ", " : "",
                      doctor_gpu_label(machine, gpu).text);
@@ -191,7 +193,7 @@ static void check_modes(doctor_diagnosis *diagnosis) {
     }
     // A job or a container is shown only its own instances.
     const gpu_list empty = gpus_where(diagnosis, is_split_into_nothing, false);
-    if (empty.count > 0 && diagnosis->view.count == 0) {
+    if (empty.count > 0 && diagnosis->listing.count == 0) {
         doctor_finding *finding = doctor_find(
             diagnosis, "mig-no-instance", doctor_blocking(diagnosis),
             "MIG mode is on for %s, with no instance that this user may use.", empty.labels);

@@ -42,8 +42,9 @@ static void find_conflict(doctor_diagnosis *diagnosis, const doctor_library *fir
     const clash kind = clash_between(first, second);
     doctor_finding *finding =
         doctor_find(diagnosis, "library-conflict", kind == SHADOWS ? DOCTOR_WARNING : DOCTOR_INFO,
-                    "The load path has lib%s %s (%s) and, later, %s (%s). %s", first->name,
-                    first->version, first->path, second->version, second->path, effects[kind]);
+                    "The load path has lib%s %s (%s) and, later, %s (%s). %s",
+                    doctor_library_names[first->name], first->version, first->path, second->version,
+                    second->path, effects[kind]);
     if (kind == OTHER_MAJOR) {
         doctor_advise(finding, "To see which of them a program loads:",
                       "LD_DEBUG=libs \"$PROGRAM\" 2>&1 | grep 'calling init.*libcu'");
@@ -53,14 +54,14 @@ static void find_conflict(doctor_diagnosis *diagnosis, const doctor_library *fir
     }
 }
 
-static void check_library(doctor_diagnosis *diagnosis, const char *name) {
+static void check_library(doctor_diagnosis *diagnosis, int name) {
     const doctor_machine *machine = diagnosis->machine;
     const doctor_library *pair[2] = {NULL, NULL};
     clash worst = NO_CLASH;
     for (int i = 0; i < machine->library_count; i++) {
         for (int j = i + 1; j < machine->library_count; j++) {
             const doctor_library *first = &machine->libraries[i], *second = &machine->libraries[j];
-            if (strcmp(first->name, name) == 0 && strcmp(second->name, name) == 0 &&
+            if (first->name == name && second->name == name &&
                 clash_between(first, second) > worst) {
                 worst = clash_between(first, second);
                 pair[0] = first;
@@ -73,7 +74,6 @@ static void check_library(doctor_diagnosis *diagnosis, const char *name) {
 }
 
 void doctor_check_libraries(doctor_diagnosis *diagnosis) {
-    check_library(diagnosis, "cudart");
-    check_library(diagnosis, "cufft");
-    check_library(diagnosis, "cudnn");
+    for (int name = 0; doctor_library_names[name]; name++)
+        check_library(diagnosis, name);
 }

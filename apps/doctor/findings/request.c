@@ -21,18 +21,19 @@ static bool answers_agree(const doctor_observed *first, const doctor_observed *s
 }
 
 void doctor_check_prediction(doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const doctor_observed *observed = &diagnosis->machine->observed;
     // Which of two faults a broken driver reports first is no matter of the rules.
-    const bool broken = view->driver_init != FERRY_INIT_OK && observed->cuda_init != FERRY_INIT_OK;
-    if (!view->asked || broken || view->driver_init == DOCTOR_UNKNOWN ||
-        answers_agree(observed, &view->predicted))
+    const bool broken =
+        listing->driver_init != FERRY_INIT_OK && observed->cuda_init != FERRY_INIT_OK;
+    if (!listing->asked || broken || listing->driver_init == DOCTOR_UNKNOWN ||
+        answers_agree(observed, &listing->predicted))
         return;
     doctor_finding *finding = doctor_find(diagnosis, "prediction-differs", DOCTOR_WARNING,
                                           "THE DRIVER DISAGREES WITH FERRY'S RULES. It gives ");
     append_answer(finding, observed);
     FERRY_APPEND(finding->message, ", where they predict ");
-    append_answer(finding, &view->predicted);
+    append_answer(finding, &listing->predicted);
     FERRY_APPEND(finding->message, ". The table and the route follow the driver; what is said of "
                                    "each entry may be wrong.");
     if (diagnosis->question.from_file)
@@ -47,9 +48,10 @@ static void offer_usable_device(const doctor_diagnosis *diagnosis, doctor_findin
     const doctor_route *route = &diagnosis->route;
     doctor_advise(finding, "See what Ferry would choose by itself:", "ferry-doctor --device auto");
     for (int ordinal = route->seen.gpu_count - 1; ordinal >= 0; ordinal--) {
-        const doctor_device device = diagnosis->view.visible[ordinal];
+        const doctor_device device = diagnosis->listing.visible[ordinal];
         if (!doctor_can_compute_on(diagnosis, ordinal) ||
-            (route->proof && ordinal == route->planned.gpu))
+            (route->proof &&
+             strcmp(route->proof->planned_compute, doctor_device_uuid(device)) == 0))
             continue;
         FERRY_SET(finding->advice, "Ask for one that can be used, such as %s:", device.gpu->name);
         FERRY_SET(finding->fix, "ferry-doctor --device %d", ordinal);
@@ -94,7 +96,7 @@ static void check_fall_back(doctor_diagnosis *diagnosis) {
     const doctor_proof *proof = diagnosis->route.proof;
     if (!proof || !diagnosis->route.name)
         return;
-    const bool as_planned = strcmp(proof->route, proof->planned_route) == 0;
+    const bool as_planned = proof->route == proof->planned_route;
     if (proof->fell_back[0])
         doctor_offer_report(doctor_find(diagnosis, "route-failed",
                                         as_planned ? DOCTOR_INFO : DOCTOR_WARNING,
@@ -103,23 +105,23 @@ static void check_fall_back(doctor_diagnosis *diagnosis) {
 }
 
 static void check_count(doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const int expected = diagnosis->question.expected_gpus;
-    if (expected == DOCTOR_UNKNOWN || expected == view->count)
+    if (expected == DOCTOR_UNKNOWN || expected == listing->count)
         return;
     doctor_finding *finding = doctor_find(diagnosis, "request-unmet", DOCTOR_ERROR,
-                                          "CUDA sees %d GPU%s, not the %d expected.", view->count,
-                                          view->count == 1 ? "" : "s", expected);
+                                          "CUDA sees %d GPU%s, not the %d expected.",
+                                          listing->count, listing->count == 1 ? "" : "s", expected);
     doctor_selection enough = {0};
-    for (int i = 0; i < view->count && enough.count < expected; i++)
-        doctor_select(view, &enough, view->visible[i]);
-    for (int i = 0; i < view->device_count && enough.count < expected; i++)
-        doctor_select(view, &enough, view->devices[i]);
+    for (int i = 0; i < listing->count && enough.count < expected; i++)
+        doctor_select(listing, &enough, listing->visible[i]);
+    for (int i = 0; i < listing->device_count && enough.count < expected; i++)
+        doctor_select(listing, &enough, listing->devices[i]);
 
     if (diagnosis->scheduler && expected > 0)
         doctor_offer_job(diagnosis, finding, expected);
-    else if (enough.count == expected && view->driver_init == FERRY_INIT_OK &&
-             view->order != FERRY_ORDER_INVALID)
+    else if (enough.count == expected && listing->driver_init == FERRY_INIT_OK &&
+             listing->order != FERRY_ORDER_INVALID)
         doctor_offer_selection(diagnosis, finding,
                                "If they are yours to use, this shows that many:", &enough);
     else

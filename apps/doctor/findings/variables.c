@@ -21,38 +21,38 @@ static void find_invalid_order(doctor_diagnosis *diagnosis) {
 }
 
 static bool is_out_of_order(const doctor_diagnosis *diagnosis, int candidate) {
-    const doctor_view *view = &diagnosis->view;
-    return view->candidates[candidate].index !=
-           doctor_smi_index(diagnosis->machine, view->devices[candidate].gpu);
+    const doctor_listing *listing = &diagnosis->listing;
+    return listing->candidates[candidate].index !=
+           doctor_smi_index(diagnosis->machine, listing->devices[candidate].gpu);
 }
 
 static void check_order(doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     int moved = FERRY_NO_GPU;
-    for (int i = 0; i < view->rules.entry_count && moved == FERRY_NO_GPU; i++) {
-        const ferry_entry *entry = &view->rules.entries[i];
+    for (int i = 0; i < listing->rules.entry_count && moved == FERRY_NO_GPU; i++) {
+        const ferry_entry *entry = &listing->rules.entries[i];
         if (entry->is_number && entry->verdict == FERRY_ENTRY_SELECTS &&
             is_out_of_order(diagnosis, entry->candidate))
             moved = entry->candidate;
     }
     const bool selects_by_number = moved != FERRY_NO_GPU;
-    for (int i = 0; i < view->device_count && moved == FERRY_NO_GPU && !view->value; i++)
+    for (int i = 0; i < listing->device_count && moved == FERRY_NO_GPU && !listing->value; i++)
         if (is_out_of_order(diagnosis, i))
             moved = i;
     if (moved == FERRY_NO_GPU)
         return;
 
     const doctor_machine *machine = diagnosis->machine;
-    const int number = view->candidates[moved].index;
+    const int number = listing->candidates[moved].index;
     const bool some_left_out =
-        view->candidates[view->device_count - 1].index + 1 < machine->gpu_count;
+        listing->candidates[listing->device_count - 1].index + 1 < machine->gpu_count;
     doctor_finding *finding = doctor_find(
         diagnosis, "order-differs", selects_by_number ? DOCTOR_WARNING : DOCTOR_INFO,
         "%s. So %d%s means %s, and not %s.",
         some_left_out ? "CUDA leaves out a GPU that nvidia-smi counts"
                       : "CUDA numbers the fastest GPU first, and nvidia-smi goes by PCI address",
         number, selects_by_number ? " in " DOCTOR_VISIBLE : " in CUDA",
-        doctor_gpu_label(machine, view->devices[moved].gpu).text,
+        doctor_gpu_label(machine, listing->devices[moved].gpu).text,
         doctor_gpu_label(machine, &machine->gpus[number]).text);
     if (some_left_out)
         doctor_advise(finding, "Name GPUs by UUID, as listed by:", "nvidia-smi -L");
@@ -60,8 +60,8 @@ static void check_order(doctor_diagnosis *diagnosis) {
         doctor_advise(finding,
                       "Name GPUs by UUID, or make CUDA count as nvidia-smi does:", order_by_pci);
     if (selects_by_number && !diagnosis->scheduler && !diagnosis->suggestion.text[0]) {
-        const doctor_selection meant = doctor_suggest(machine, view, view->value);
-        diagnosis->suggestion = doctor_selection_value(view, &meant);
+        const doctor_selection meant = doctor_suggest(listing, listing->value);
+        diagnosis->suggestion = doctor_selection_value(listing, &meant);
     }
 }
 
@@ -71,7 +71,7 @@ static void check_order(doctor_diagnosis *diagnosis) {
 static void find_misnamed(doctor_diagnosis *diagnosis, const doctor_variable *variable,
                           const char *meant, const char *remark) {
     const bool is_order = strcmp(meant, DOCTOR_ORDER) == 0;
-    const bool matters = !doctor_env(diagnosis, meant) && diagnosis->view.device_count > 0;
+    const bool matters = !doctor_env(diagnosis, meant) && diagnosis->listing.device_count > 0;
     doctor_finding *finding =
         doctor_find(diagnosis, "variable-misnamed", matters ? DOCTOR_WARNING : DOCTOR_INFO,
                     "%s is set to %s, but %s. The one that CUDA reads is %s.", variable->name,
@@ -100,10 +100,10 @@ static void check_names(doctor_diagnosis *diagnosis) {
 }
 
 void doctor_check_variables(doctor_diagnosis *diagnosis) {
-    if (diagnosis->view.order == FERRY_ORDER_INVALID)
+    if (diagnosis->listing.order == FERRY_ORDER_INVALID)
         find_invalid_order(diagnosis);
-    else if (diagnosis->view.order == FERRY_ORDER_FASTEST_FIRST ||
-             diagnosis->view.device_count < diagnosis->machine->gpu_count)
+    else if (diagnosis->listing.order == FERRY_ORDER_FASTEST_FIRST ||
+             diagnosis->listing.device_count < diagnosis->machine->gpu_count)
         check_order(diagnosis);
     check_names(diagnosis);
 }

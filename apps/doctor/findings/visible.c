@@ -8,25 +8,25 @@
 
 // Slurm writes NoDevFiles for a job with no GPU, and HTCondor writes 10000.
 static bool job_has_no_gpu(const doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
-    const char *value = view->value;
+    const doctor_listing *listing = &diagnosis->listing;
+    const char *value = listing->value;
     if (value && strcmp(value, "NoDevFiles") == 0)
         return true;
     if (!diagnosis->scheduler || doctor_env(diagnosis, "SLURM_JOB_GPUS") ||
         doctor_env(diagnosis, "SLURM_STEP_GPUS"))
         return false;
     // A job that is confined to its own devices sees none at all.
-    return view->driver_init == FERRY_INIT_NO_DEVICE ||
+    return listing->driver_init == FERRY_INIT_NO_DEVICE ||
            (value && (!*value || strcmp(value, "10000") == 0 || strcmp(value, "none") == 0));
 }
 
 static void find_no_gpu_in_job(doctor_diagnosis *diagnosis) {
     doctor_finding *finding = doctor_find(
         diagnosis, "scheduler-no-gpu", doctor_blocking(diagnosis), "%s gave this job no GPU",
-        diagnosis->scheduler ? diagnosis->scheduler : "The scheduler");
-    if (diagnosis->view.value)
+        diagnosis->scheduler ? diagnosis->scheduler->name : "The scheduler");
+    if (diagnosis->listing.value)
         FERRY_APPEND(finding->message, ", which is what " DOCTOR_VISIBLE "=%s means",
-                     ferry_quote(diagnosis->view.value).text);
+                     ferry_quote(diagnosis->listing.value).text);
     FERRY_APPEND(finding->message, ". Any that you can see belong to other jobs.");
     doctor_offer_job(diagnosis, finding, 1);
 }
@@ -57,22 +57,22 @@ static const char *id_for(const doctor_diagnosis *diagnosis, const ferry_entry *
         return "visible-ambiguous";
     if (is_host_number(diagnosis, stop))
         return "container-renumbered";
-    return diagnosis->view.rules.count > 0 ? "visible-truncated" : "visible-none";
+    return diagnosis->listing.rules.count > 0 ? "visible-truncated" : "visible-none";
 }
 
 static doctor_finding *find_entry(doctor_diagnosis *diagnosis, const char *id,
                                   doctor_severity severity, const ferry_entry *entry) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     doctor_finding *finding =
         doctor_find(diagnosis, id, severity, "In " DOCTOR_VISIBLE ", %s %s",
-                    doctor_entry_quoted(entry).text, doctor_entry_meaning(view, entry).text);
-    doctor_offer_meant(diagnosis, finding, view->value);
+                    doctor_entry_quoted(entry).text, doctor_entry_meaning(listing, entry).text);
+    doctor_offer_meant(diagnosis, finding, listing->value);
     return finding;
 }
 
 static void check_stop(doctor_diagnosis *diagnosis) {
-    const ferry_visibility *rules = &diagnosis->view.rules;
-    const ferry_entry *stop = doctor_entry_that_stops(&diagnosis->view);
+    const ferry_visibility *rules = &diagnosis->listing.rules;
+    const ferry_entry *stop = doctor_entry_that_stops(&diagnosis->listing);
     if (!stop)
         return;
     doctor_finding *finding =
@@ -101,13 +101,13 @@ static bool is_number_taken_for_uuid(const doctor_diagnosis *diagnosis, const fe
         strncmp(entry->text, "GPU-", 4) != 0 || !isdigit((unsigned char)entry->text[4]))
         return false;
     const int number = entry->text[4] - '0';
-    const doctor_gpu *selected = diagnosis->view.devices[entry->candidate].gpu;
+    const doctor_gpu *selected = diagnosis->listing.devices[entry->candidate].gpu;
     return number < diagnosis->machine->gpu_count &&
            number != doctor_smi_index(diagnosis->machine, selected);
 }
 
 static void check_entries(doctor_diagnosis *diagnosis) {
-    const ferry_visibility *rules = &diagnosis->view.rules;
+    const ferry_visibility *rules = &diagnosis->listing.rules;
     const ferry_entry *junk = NULL, *displaced = NULL, *mistaken = NULL;
     for (const ferry_entry *next = rules->entries; next < rules->entries + rules->entry_count;
          next++) {
@@ -138,26 +138,26 @@ static void check_entries(doctor_diagnosis *diagnosis) {
 }
 
 void doctor_check_visible(doctor_diagnosis *diagnosis) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const bool no_gpu_in_job = job_has_no_gpu(diagnosis);
     if (no_gpu_in_job)
         find_no_gpu_in_job(diagnosis);
-    if (doctor_is_switched_off(view->value)) {
+    if (doctor_is_switched_off(listing->value)) {
         doctor_find(diagnosis, "visible-disabled", DOCTOR_INFO,
                     DOCTOR_VISIBLE "=%s switches CUDA off, presumably on purpose.",
-                    ferry_quote(view->value).text);
+                    ferry_quote(listing->value).text);
         return;
     }
     // With no GPU to name, no value is better than another.
-    if (no_gpu_in_job || view->device_count == 0)
+    if (no_gpu_in_job || listing->device_count == 0)
         return;
-    if (view->rules.too_long)
+    if (listing->rules.too_long)
         doctor_offer_meant(diagnosis,
                            doctor_find(diagnosis, "visible-junk", DOCTOR_WARNING,
                                        DOCTOR_VISIBLE " is longer than %d bytes, so the driver "
                                                       "ignores it and shows every GPU.",
                                        FERRY_LONGEST_VISIBLE),
-                           view->value);
+                           listing->value);
     check_stop(diagnosis);
     check_entries(diagnosis);
 }

@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "doctor/machine/redact.h"
-#include "doctor/machine/schema.h"
 
 // ---- The format ---------------------------------------------------------------------------------
 
@@ -18,21 +16,13 @@
         .capacity = FERRY_COUNT(MEMBER(type, member)), .count_offset = offsetof(type, count)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// Each is in the order of its ids in machine.h.
 static const char *const kinds[] = {"linux", "wsl2", NULL};
-static const char *const sessions[] = {"x11", "wayland", "none", NULL};
+static const char *const sessions[] = {"none", "x11", "wayland", NULL};
 static const char *const compute_modes[] = {"default", "exclusive", "prohibited", NULL};
-static const char *const library_names[] = {"cudart", "cufft", "cudnn", NULL};
-static const char *const probes[] = {"system",
-                                     DOCTOR_PROBE_LIBRARIES,
-                                     "nvml",
-                                     DOCTOR_PROBE_CUDA,
-                                     DOCTOR_PROBE_VISIBLE,
-                                     "egl",
-                                     DOCTOR_PROBE_DISPLAY,
-                                     "route",
-                                     NULL};
-static const char *const routes[] = {"direct", "imported", "peer", "staged", "cpu", "none", NULL};
-static const char *const contexts[] = {"window", "egl", "none", NULL};
+static const char *const contexts[] = {"none", "window", "egl", NULL};
+#define ROUTE_NAME(id, name, ...) #name,
+static const char *const routes[] = {FERRY_ROUTES(ROUTE_NAME) "none", NULL};
 
 // The words that the diagnosis looks for, in texts that may hold others too.
 static const char *const modules[] = {"nvidia", "nouveau", NULL};
@@ -41,10 +31,10 @@ static const char *const renderers[] = {"llvmpipe", "softpipe", "SwiftShader",
                                         "Software Rasterizer", NULL};
 
 static const schema_field os_fields[] = {
-    {"kind", SCHEMA_WORD, AT(doctor_os, kind), .choices = kinds},
+    {"kind", SCHEMA_CHOICE, AT(doctor_os, kind), .choices = kinds},
     {"distribution", SCHEMA_TEXT, AT(doctor_os, distribution)},
     {"container", SCHEMA_FLAG, AT(doctor_os, container)},
-    {"session", SCHEMA_WORD, AT(doctor_os, session), .choices = sessions},
+    {"session", SCHEMA_CHOICE, AT(doctor_os, session), .choices = sessions},
     {0},
 };
 
@@ -113,14 +103,16 @@ static const schema_field gl_fields[] = {
 };
 
 static const schema_field library_fields[] = {
-    {"name", SCHEMA_WORD, AT(doctor_library, name), SCHEMA_OR_NULL, .choices = library_names},
+    {"name", SCHEMA_CHOICE, AT(doctor_library, name), SCHEMA_OR_NULL,
+     .choices = doctor_library_names},
     {"version", SCHEMA_TEXT, AT(doctor_library, version), SCHEMA_OR_NULL},
     {"path", SCHEMA_TEXT, AT(doctor_library, path), SCHEMA_OR_NULL},
     {0},
 };
 
 static const schema_field failure_fields[] = {
-    {"probe", SCHEMA_WORD, AT(doctor_failure, probe), SCHEMA_OR_NULL, .choices = probes},
+    {"probe", SCHEMA_CHOICE, AT(doctor_failure, probe), SCHEMA_OR_NULL,
+     .choices = doctor_probe_names},
     {"how", SCHEMA_TEXT, AT(doctor_failure, how), SCHEMA_OR_NULL},
     {0},
 };
@@ -133,18 +125,20 @@ static const schema_field observed_fields[] = {
 };
 
 static const schema_field proof_fields[] = {
-    {"planned_route", SCHEMA_WORD, AT(doctor_proof, planned_route), .choices = routes},
+    {"planned_route", SCHEMA_CHOICE, AT(doctor_proof, planned_route), .choices = routes},
     {"planned_compute", SCHEMA_UUID, AT(doctor_proof, planned_compute)},
-    {"context", SCHEMA_WORD, AT(doctor_proof, context), .choices = contexts},
-    {"route", SCHEMA_WORD, AT(doctor_proof, route), .choices = routes},
+    {"context", SCHEMA_CHOICE, AT(doctor_proof, context), .choices = contexts},
+    {"route", SCHEMA_CHOICE, AT(doctor_proof, route), .choices = routes},
     {"compute", SCHEMA_UUID, AT(doctor_proof, compute)},
     {"passed_over", SCHEMA_TEXT, AT(doctor_proof, passed_over)},
     {"fell_back", SCHEMA_TEXT, AT(doctor_proof, fell_back)},
     {"error", SCHEMA_TEXT, AT(doctor_proof, error)},
+    {"reason", SCHEMA_REASON, AT(doctor_proof, reason)},
     {0},
 };
 
 static const schema_field machine_fields[] = {
+    {"ferry_machine", SCHEMA_NUMBER, AT(doctor_machine, version)},
     {"about", SCHEMA_TEXT, AT(doctor_machine, about)},
     {"invented", SCHEMA_FLAG, AT(doctor_machine, invented)},
     {"os", SCHEMA_OBJECT, AT(doctor_machine, os), .fields = os_fields},
@@ -174,26 +168,21 @@ static const schema_field machine_fields[] = {
 void doctor_file_write(const doctor_machine *machine, FILE *file) {
     static doctor_machine redacted;
     doctor_redact(machine, &redacted);
-    cJSON *json = ferry_json_begin();
-    ferry_json_add(json, "ferry_machine", cJSON_CreateNumber(DOCTOR_FILE_VERSION));
-    schema_write(machine_fields, &redacted, json);
-    ferry_json_finish(json, file);
+    redacted.version = DOCTOR_FILE_VERSION;
+    ferry_json_finish(schema_write(machine_fields, &redacted, ferry_json_begin()), file);
 }
 
 // ---- Reading ------------------------------------------------------------------------------------
 
 #define REFUSE(...) (ferry_text_set(error, FERRY_MESSAGE_SIZE, __VA_ARGS__), false)
 
-// Takes the key out, which leaves only those of the tables.
-static bool take_version(cJSON *json, char *error) {
-    cJSON *item = schema_find(json->child, "ferry_machine");
+// This comes first, since the tables may not describe a later version.
+static bool check_version(const cJSON *json, char *error) {
+    const cJSON *item = schema_find(json->child, "ferry_machine");
     const double version = cJSON_GetNumberValue(item);
     if (!item)
         return REFUSE("ferry_machine is missing, so this is not a machine file; ferry-doctor "
                       "--save writes one");
-    if (schema_find(item->next, "ferry_machine"))
-        return REFUSE("ferry_machine is given twice; keep one");
-    cJSON_Delete(cJSON_DetachItemViaPointer(json, item));
     if (version > DOCTOR_FILE_VERSION)
         return REFUSE("ferry_machine is %.15g, and Ferry " FERRY_VERSION
                       " reads up to version %d; use a newer Ferry",
@@ -218,32 +207,19 @@ static bool check_gpus_differ(const doctor_machine *machine, char *error) {
     return true;
 }
 
+// cJSON gives only the place, so the message lists the usual causes.
 static void locate_syntax_error(const char *text, const char *place, char *error) {
-    int line = 1, depth = 0;
-    bool quoted = false;
-    const char *line_start = text;
-    for (const char *next = text; next < place; next++) {
-        if (*next == '\n') {
-            line++;
-            line_start = next + 1;
-        } else if (*next == '"') {
-            quoted = !quoted;
-        } else if (quoted) {
-            next += *next == '\\';
-        } else {
-            depth += (*next == '[' || *next == '{') - (*next == ']' || *next == '}');
-        }
+    int line = 1, column = 1;
+    for (; text < place; text++) {
+        line += *text == '\n';
+        column = *text == '\n' ? 1 : column + 1;
     }
-    ferry_text_set(error, FERRY_MESSAGE_SIZE, "the JSON breaks at line %d, column %td. ", line,
-                   place - line_start + 1);
-    if (depth >= CJSON_NESTING_LIMIT)
-        ferry_text_append(error, FERRY_MESSAGE_SIZE,
-                          "Arrays and objects are nested deeper there than the limit of %d",
-                          CJSON_NESTING_LIMIT);
-    else
-        ferry_text_append(error, FERRY_MESSAGE_SIZE,
-                          "Look there for a stray comma or quote, a comment or a Markdown fence, "
-                          "and check that the file is whole and saved as UTF-8");
+    ferry_text_set(
+        error, FERRY_MESSAGE_SIZE,
+        "the JSON breaks at line %d, column %d. Look there for a stray comma or quote, a "
+        "comment or a Markdown fence, and check that the file is whole, saved as UTF-8 and "
+        "not nested deeper than the limit of %d",
+        line, column, CJSON_NESTING_LIMIT);
 }
 
 cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
@@ -261,7 +237,7 @@ cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
         return NULL;
     }
     memset(machine, 0, sizeof *machine);
-    if (take_version(json, notes->error) && schema_read(machine_fields, json, machine, notes) &&
+    if (check_version(json, notes->error) && schema_read(machine_fields, json, machine, notes) &&
         check_gpus_differ(machine, notes->error))
         return json;
     cJSON_Delete(json);

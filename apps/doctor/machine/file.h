@@ -1,7 +1,6 @@
 // The machine file. docs/machine-file.md describes it.
 #pragma once
 
-#include <cjson/cJSON.h>
 #include <stdio.h>
 
 #include "doctor/machine/schema.h"
@@ -21,3 +20,14 @@ cJSON *doctor_file_read(const char *path, doctor_machine *machine, schema_notes 
 
 // Writes no more than doctor_redact leaves.
 void doctor_file_write(const doctor_machine *machine, FILE *file);
+
+// ---- What a file keeps of paths and messages, which may name a user, a host or a job ------------
+
+// With a number after it, this stands in for a folder.
+#define DOCTOR_FOLDER_STAND_IN "(folder "
+
+// The copy gets the same findings. Returns whether it lacks anything.
+bool doctor_redact(const doctor_machine *machine, doctor_machine *copy);
+
+// The gist of a message from the loader or the window system. An empty one stays empty.
+ferry_message doctor_redact_message(const char *message);

@@ -5,6 +5,10 @@
 #include <string.h>
 #include <strings.h>
 
+const char *const doctor_probe_names[] = {"system", "libraries", "nvml",  "cuda", "cuda-visible",
+                                          "egl",    "display",   "route", NULL};
+const char *const doctor_library_names[] = {"cudart", "cufft", "cudnn", NULL};
+
 const doctor_gpu doctor_unknown_gpu = {
     .cuda_index = DOCTOR_UNKNOWN,
     .cuda_unlisted = DOCTOR_UNKNOWN,
@@ -52,6 +56,29 @@ bool doctor_is_uuid(const char *text) {
     return valid && strlen(text) > 4;
 }
 
+const doctor_gpu *doctor_display_gpu(const doctor_machine *machine) {
+    const doctor_gl *gl = &machine->gl;
+    if (!doctor_is_nvidia_gl(gl))
+        return NULL;
+    if (gl->uuid[0])
+        return doctor_gpu_with_uuid(machine, gl->uuid);
+    // An old driver's GL has no UUID, but its renderer is the GPU's name and "/PCIe/SSE2".
+    const doctor_gpu *found = NULL;
+    const size_t length = strcspn(gl->renderer, "/");
+    for (const doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
+        if (strlen(gpu->name) != length || strncasecmp(gpu->name, gl->renderer, length) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = gpu;
+    }
+    return found;
+}
+
+bool doctor_gpu_is_taken(const doctor_gpu *gpu) {
+    return gpu->compute_mode == DOCTOR_MODE_EXCLUSIVE && gpu->processes > 0;
+}
+
 bool doctor_is_nvidia_gl(const doctor_gl *gl) {
     return gl->present && strstr(gl->vendor, "NVIDIA");
 }
@@ -64,10 +91,6 @@ bool doctor_has_nvidia_gpus(const doctor_machine *machine) {
     return machine->gpu_count > 0 || machine->card_count > 0 || module_answers;
 }
 
-bool doctor_is_wsl(const doctor_machine *machine) {
-    return strcmp(machine->os.kind, "wsl2") == 0;
-}
-
 bool doctor_has_egl_vendor(const doctor_machine *machine, const char *vendor) {
     for (int i = 0; i < machine->egl_vendor_count; i++)
         if (strcasecmp(machine->egl_vendors[i], vendor) == 0)
@@ -75,9 +98,9 @@ bool doctor_has_egl_vendor(const doctor_machine *machine, const char *vendor) {
     return false;
 }
 
-bool doctor_probe_failed(const doctor_machine *machine, const char *probe) {
+bool doctor_probe_failed(const doctor_machine *machine, doctor_probe probe) {
     for (int i = 0; i < machine->failure_count; i++)
-        if (strcmp(machine->failures[i].probe, probe) == 0)
+        if (machine->failures[i].probe == (int)probe)
             return true;
     return false;
 }

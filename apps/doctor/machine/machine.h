@@ -3,9 +3,10 @@
 #pragma once
 
 #include "plan/machine.h"
+#include "plan/routes.h"
 
-// A number or a count that is not known is DOCTOR_UNKNOWN, and such a text is empty. A flag is an
-// int: DOCTOR_YES, DOCTOR_NO or DOCTOR_UNKNOWN.
+// A number, a count or an id that is not known is DOCTOR_UNKNOWN, and such a text is empty. That is
+// why ids are kept as ints, and flags too: DOCTOR_YES, DOCTOR_NO or DOCTOR_UNKNOWN.
 enum {
     DOCTOR_UNKNOWN = -1,
     DOCTOR_NO = 0,
@@ -32,19 +33,46 @@ enum {
     DOCTOR_MODE_PROHIBITED,
 };
 
-// The probes whose failure changes what else can be said.
-#define DOCTOR_PROBE_CUDA "cuda"
-#define DOCTOR_PROBE_VISIBLE "cuda-visible"
-#define DOCTOR_PROBE_DISPLAY "display"
-#define DOCTOR_PROBE_LIBRARIES "libraries"
+enum {
+    DOCTOR_LINUX,
+    DOCTOR_WSL2,
+};
+
+enum {
+    DOCTOR_SESSION_NONE,
+    DOCTOR_SESSION_X11,
+    DOCTOR_SESSION_WAYLAND,
+};
+
+// What the trial drew in.
+enum {
+    DOCTOR_CONTEXT_NONE,
+    DOCTOR_CONTEXT_WINDOW,
+    DOCTOR_CONTEXT_EGL,
+};
+
+typedef enum doctor_probe {
+    DOCTOR_PROBE_SYSTEM,
+    DOCTOR_PROBE_LIBRARIES,
+    DOCTOR_PROBE_NVML,
+    DOCTOR_PROBE_CUDA,    // with CUDA's variables taken away
+    DOCTOR_PROBE_VISIBLE, // with the machine's
+    DOCTOR_PROBE_EGL,     // this and the rest need graphics
+    DOCTOR_PROBE_DISPLAY,
+    DOCTOR_PROBE_ROUTE,
+} doctor_probe;
+
+// Each ends with NULL.
+extern const char *const doctor_probe_names[];
+extern const char *const doctor_library_names[];
 
 // With a number after it, this stands in where a driver is too old to give a UUID.
 #define DOCTOR_NO_UUID "GPU-unknown-"
 
 typedef struct doctor_os {
-    char kind[FERRY_ID_SIZE];         // linux or wsl2
+    int kind;
     char distribution[FERRY_ID_SIZE]; // debian, ubuntu, ...
-    char session[FERRY_ID_SIZE];      // x11, wayland or none
+    int session;
     int container;
 } doctor_os;
 
@@ -120,13 +148,13 @@ typedef struct doctor_gl {
 } doctor_gl;
 
 typedef struct doctor_library {
-    char name[FERRY_ID_SIZE]; // cudart, cufft or cudnn
+    int name; // an index into doctor_library_names
     char version[FERRY_ID_SIZE];
     char path[DOCTOR_PATH_SIZE];
 } doctor_library;
 
 typedef struct doctor_failure {
-    char probe[FERRY_ID_SIZE];
+    int probe;
     char how[FERRY_NAME_SIZE];
 } doctor_failure;
 
@@ -139,20 +167,23 @@ typedef struct doctor_observed {
     char visible[FERRY_MAX_GPUS][FERRY_ID_SIZE];
 } doctor_observed;
 
-// What happened when Ferry was opened. It counts only while the plan is the one that it tested.
+// The record of the trial, in which Ferry is really opened and sends its test pattern. It counts
+// only while the plan is the one that was tried.
 typedef struct doctor_proof {
     bool present;
-    char planned_route[FERRY_ID_SIZE];
+    int planned_route; // a ferry_route
     char planned_compute[FERRY_ID_SIZE];
-    char context[FERRY_ID_SIZE]; // window, egl or none
-    char route[FERRY_ID_SIZE];   // empty if it did not open
+    int context;
+    int route; // unknown if Ferry did not open, and FERRY_ROUTE_COUNT if it opened with no GL
     char compute[FERRY_ID_SIZE];
     char passed_over[FERRY_MESSAGE_SIZE];
     char fell_back[FERRY_MESSAGE_SIZE];
     char error[FERRY_MESSAGE_SIZE];
+    int reason; // the ferry_reason behind `passed_over`, or else behind `error`
 } doctor_proof;
 
 typedef struct doctor_machine {
+    int version; // of the file's format
     char about[FERRY_MESSAGE_SIZE];
     int invented;
     doctor_os os;
@@ -208,11 +239,16 @@ static inline int doctor_smi_index(const doctor_machine *machine, const doctor_g
 // A UUID ends up in lines to paste, so one holds nothing that a shell would interpret.
 bool doctor_is_uuid(const char *text);
 
+// The NVIDIA GPU that draws, visible or not; NULL if none does.
+const doctor_gpu *doctor_display_gpu(const doctor_machine *machine);
+
+// Whether another process holds a GPU that admits only one.
+bool doctor_gpu_is_taken(const doctor_gpu *gpu);
+
 bool doctor_is_nvidia_gl(const doctor_gl *gl);
 bool doctor_has_nvidia_gpus(const doctor_machine *machine);
-bool doctor_is_wsl(const doctor_machine *machine);
 bool doctor_has_egl_vendor(const doctor_machine *machine, const char *vendor);
-bool doctor_probe_failed(const doctor_machine *machine, const char *probe);
+bool doctor_probe_failed(const doctor_machine *machine, doctor_probe probe);
 
 // What follows the last slash.
 const char *doctor_file_name(const char *path);
@@ -229,3 +265,37 @@ int doctor_driver_branch(const doctor_machine *machine);
 
 // Orders as qsort wants it, and as nvidia-smi does.
 int doctor_compare_pci(const char *first, const char *second);
+
+// ---- The variables that bear on a diagnosis; no others are kept ---------------------------------
+
+#define DOCTOR_VISIBLE "CUDA_VISIBLE_DEVICES"
+#define DOCTOR_ORDER "CUDA_DEVICE_ORDER"
+#define DOCTOR_CONTAINER_GPUS "NVIDIA_VISIBLE_DEVICES"
+
+// NULL if it is not set.
+const char *doctor_variable_get(const doctor_variables *variables, const char *name);
+
+// Does nothing for a variable that has no bearing. Both texts must outlast `variables`.
+void doctor_variable_set(doctor_variables *variables, const char *name, const char *value);
+
+// The variable that bears on a diagnosis and has this name but for letter case, or NULL.
+const char *doctor_variable_known(const char *name);
+
+// The variable of CUDA's that `name` was probably meant to be, or NULL.
+const char *doctor_variable_resembled(const char *name);
+
+// Whether this is a container that was started with no GPU, in so many words.
+bool doctor_container_wants_no_gpu(const doctor_machine *machine);
+
+// Whether `slips` wrong, missing or extra letters at most turn one word into the other, in any
+// case.
+bool doctor_is_near(const char *typed, const char *meant, int slips);
+
+typedef struct doctor_scheduler {
+    const char *name;
+    const char *marks[2];   // a job has one of these variables
+    const char *request[2]; // the command that asks for GPUs, before and after their number
+} doctor_scheduler;
+
+// The batch system that sets this variable in its jobs, or NULL.
+const doctor_scheduler *doctor_scheduler_marked_by(const char *variable);

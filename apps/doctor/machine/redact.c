@@ -1,70 +1,47 @@
-#include "doctor/machine/redact.h"
-
-#include <fnmatch.h>
+// Only the words that are listed here get into a machine file, so no secret has to be recognised.
+#include <regex.h>
 #include <string.h>
 
-#include "doctor/machine/variables.h"
+#include "doctor/machine/file.h"
 
 static const char not_saved[] = "(not saved)";
 
-const char *doctor_redact_message(const char *message) {
-    static const char *const gists[] = {
-        // The loader's
-        "Permission denied",
-        "cannot open shared object file",
-        "failed to map segment",
-        "file too short",
-        "has no cuInit",
-        "invalid ELF header",
-        "undefined symbol",
-        "wrong ELF class",
-        // GLFW's, and the library's
-        "DISPLAY environment variable is missing",
-        "Failed to connect to display",
-        "Failed to create context",
-        "Failed to create window",
-        "Failed to detect any supported platform",
-        "Failed to find a suitable",
-        "Failed to initialize EGL",
-        "Failed to load",
-        "Failed to open display",
-        "GLX extension not found",
-        "No GLXFBConfigs returned",
-        "Requested OpenGL version",
-        "not found",
-    };
-    for (size_t i = 0; i < FERRY_COUNT(gists); i++)
-        if (strstr(message, gists[i]))
-            return gists[i];
-    return *message ? not_saved : "";
+// The gists of the loader's messages, and then of GLFW's and the library's.
+static const char gists[] =
+    "Permission denied|cannot open shared object file|failed to map segment|file too short|"
+    "has no cuInit|invalid ELF header|undefined symbol|wrong ELF class|"
+    "DISPLAY environment variable is missing|Failed to (connect to display|create context|"
+    "create window|detect any supported platform|find a suitable|initialize EGL|load|open display)|"
+    "GLX extension not found|No GLXFBConfigs returned|Requested OpenGL version|not found";
+
+// An absolute path, or a list of them, of the names that distributions and NVIDIA's installers use.
+static const char standard_path[] =
+    "^(:*/(usr|local|opt|etc|share|lib|lib32|lib64|lib\\.real|wsl|nvidia|current|tegra|targets|"
+    "stubs|compat|cuda(-[1-9][0-9]?(\\.[0-9])?)?|(x86_64|i386|aarch64|sbsa)-linux(-gnu)?|glvnd|"
+    "egl_vendor\\.d|10_nvidia\\.json|50_mesa\\.json)?)*:*$";
+
+static const char library_name[] = "^lib(cuda|nvidia-ml|cudart|cufft|cudnn)\\.so[0-9.]*$";
+
+// The part of `text` that `pattern` matches, or a stand-in. An empty text stays empty.
+static ferry_message keep(const char *pattern, const char *text) {
+    ferry_message kept;
+    regex_t regex;
+    regmatch_t match;
+    FERRY_SET(kept.text, "%s", *text ? not_saved : "");
+    if (regcomp(&regex, pattern, REG_EXTENDED) != 0)
+        return kept;
+    if (regexec(&regex, text, 1, &match, 0) == 0)
+        FERRY_SET(kept.text, "%.*s", match.rm_eo - match.rm_so, text + match.rm_so);
+    regfree(&regex);
+    return kept;
 }
 
-// ---- Paths --------------------------------------------------------------------------------------
-
-// The names that distributions and NVIDIA's installers use.
-static bool is_standard_name(const char *name) {
-    static const char pattern[] =
-        "@(usr|local|opt|etc|share|lib|lib32|lib64|lib.real|wsl|nvidia|current|tegra|targets|stubs|"
-        "compat|cuda?(-[1-9]?([0-9])?(.[0-9]))|@(x86_64|i386|aarch64|sbsa)-linux?(-gnu)|glvnd|"
-        "egl_vendor.d|10_nvidia.json|50_mesa.json)";
-    return !*name || fnmatch(pattern, name, FNM_EXTMATCH) == 0;
+static bool is_standard(const char *path) {
+    return strcmp(keep(standard_path, path).text, path) == 0;
 }
 
-// For an absolute path, or a list of them with colons between.
-static bool is_standard(const char *path, size_t length) {
-    bool standard = length == 0 || *path == '/';
-    for (const char *next = path; standard && next < path + length; next++) {
-        char name[FERRY_ID_SIZE];
-        const size_t name_length = strcspn(next, "/:");
-        FERRY_SET(name, "%.*s", (int)name_length, next);
-        standard = is_standard_name(name);
-        next += name_length;
-    }
-    return standard;
-}
-
-static bool is_library_name(const char *name) {
-    return fnmatch("lib@(cuda|nvidia-ml|cudart|cufft|cudnn).so*([0-9.])", name, FNM_EXTMATCH) == 0;
+ferry_message doctor_redact_message(const char *message) {
+    return keep(gists, message);
 }
 
 typedef struct redaction {
@@ -89,16 +66,13 @@ static int folder_number(redaction *self, const char *path) {
 
 // The findings ask only whether two libraries share a folder, and whether it is a compat folder.
 static void redact_path(redaction *self, const char *path, char copy[DOCTOR_PATH_SIZE]) {
-    if (!*path)
-        return;
     const char *name = doctor_file_name(path);
     char kept[DOCTOR_PATH_SIZE];
-    if (is_standard(path, (size_t)(name - path)))
-        FERRY_SET(kept, "%.*s", (int)(name - path), path);
-    else
+    FERRY_SET(kept, "%.*s", (int)(name - path), path);
+    if (!is_standard(kept))
         FERRY_SET(kept, DOCTOR_FOLDER_STAND_IN "%d)%s/", folder_number(self, path),
                   doctor_is_compat(path) ? "/compat" : "");
-    FERRY_APPEND(kept, "%s", is_library_name(name) ? name : not_saved);
+    FERRY_APPEND(kept, "%s", keep(library_name, name).text);
     replace(self, copy, DOCTOR_PATH_SIZE, kept);
 }
 
@@ -108,7 +82,7 @@ static void redact_variable(redaction *self, doctor_variable *variable) {
                          (strcmp(variable->name, DOCTOR_CONTAINER_GPUS) == 0 && *value == '/');
     if (strcmp(variable->name, "LD_PRELOAD") == 0)
         variable->value = "libcuda.so";
-    else if (is_path && !is_standard(value, strlen(value)))
+    else if (is_path && !is_standard(value))
         variable->value = not_saved;
     self->lost |= strcmp(value, variable->value) != 0;
 }
@@ -127,7 +101,8 @@ bool doctor_redact(const doctor_machine *machine, doctor_machine *copy) {
     for (int i = 0; i < copy->observed.env.count; i++)
         redact_variable(&self, &copy->observed.env.at[i]);
     replace(&self, copy->driver_error, sizeof copy->driver_error,
-            doctor_redact_message(machine->driver_error));
-    replace(&self, copy->gl_error, sizeof copy->gl_error, doctor_redact_message(machine->gl_error));
+            doctor_redact_message(machine->driver_error).text);
+    replace(&self, copy->gl_error, sizeof copy->gl_error,
+            doctor_redact_message(machine->gl_error).text);
     return self.lost;
 }

@@ -8,12 +8,12 @@
 // Each kind is kept in the type beside it.
 typedef enum schema_kind {
     SCHEMA_TEXT,       // char[]: any text; `choices` in it are given their own letter case
-    SCHEMA_WORD,       // char[]: one of `choices`, or empty
     SCHEMA_UUID,       // char[]
     SCHEMA_PCI,        // char[]
     SCHEMA_NUMBER,     // int: whole, and not negative
     SCHEMA_FLAG,       // int
     SCHEMA_CHOICE,     // int: an index into `choices`
+    SCHEMA_REASON,     // int: a ferry_reason, by its name
     SCHEMA_CAPABILITY, // int: "8.6" is 86
     SCHEMA_CUDA,       // int: "12.4" is 12040
     SCHEMA_VARIABLES,  // doctor_variables
@@ -42,21 +42,18 @@ typedef struct schema_field {
     bool zero_matters; // an empty one is written too, since it says more than none
 } schema_field;
 
-static inline bool schema_is_int(schema_kind kind) {
-    return kind >= SCHEMA_NUMBER && kind <= SCHEMA_CUDA;
-}
-
 // The first of `member` and those after it that has this key, but for letter case and outer spaces.
 cJSON *schema_find(cJSON *member, const char *key);
 
 typedef struct schema_notes {
-    char error[FERRY_MESSAGE_SIZE];   // names the place
-    char ignored[FERRY_MESSAGE_SIZE]; // the place of a key that was not read; empty if all were
+    char error[FERRY_MESSAGE_SIZE];    // names the place
+    char ignored[FERRY_MESSAGE_SIZE];  // the place of a key that was not read; empty if all were
+    char misspelt[FERRY_MESSAGE_SIZE]; // a sentence for each such key that is nearly a known one
 } schema_notes;
 
 // What is absent becomes unknown. Texts in `json` lose their outer spaces, and variables point
 // into it.
 bool schema_read(const schema_field *fields, cJSON *json, void *object, schema_notes *notes);
 
-// Leaves out what is unknown and optional.
-void schema_write(const schema_field *fields, const void *object, cJSON *json);
+// Leaves out what is unknown and optional. Returns `json`.
+cJSON *schema_write(const schema_field *fields, const void *object, cJSON *json);

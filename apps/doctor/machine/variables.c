@@ -1,8 +1,9 @@
-#include "doctor/machine/variables.h"
-
+// The environment variables that bear on a diagnosis, and those that only look as if they did.
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
+
+#include "doctor/machine/machine.h"
 
 static const char *const relevant[] = {
     DOCTOR_VISIBLE,
@@ -22,39 +23,40 @@ static const char *const relevant[] = {
     "FERRY_STAGING",
 };
 
-static const struct {
-    const char *variable;
-    const char *name;
-} schedulers[] = {
-    {"SLURM_JOB_ID", "Slurm"},      {"SLURM_JOBID", "Slurm"},     {"PBS_JOBID", "PBS"},
-    {"LSB_JOBID", "LSF"},           {"_CONDOR_SLOT", "HTCondor"}, {"_CONDOR_JOB_AD", "HTCondor"},
-    {"SGE_TASK_ID", "Grid Engine"},
+static const doctor_scheduler schedulers[] = {
+    {"Slurm", {"SLURM_JOB_ID", "SLURM_JOBID"}, {"srun --gres=gpu:", " --pty bash"}},
+    {"PBS", {"PBS_JOBID"}, {"qsub -I -l select=1:ngpus=", ""}},
+    {"LSF", {"LSB_JOBID"}, {"bsub -gpu num=", " -Is bash"}},
+    {"HTCondor",
+     {"_CONDOR_SLOT", "_CONDOR_JOB_AD"},
+     {"condor_submit -interactive request_gpus=", ""}},
+    {"Grid Engine", {"SGE_TASK_ID"}, {"qrsh -l gpu=", ""}},
 };
 
-static const char *scheduler_marked_by(const char *name) {
+// The scheduler's own spelling of this mark, or NULL.
+static const char *find_mark(const doctor_scheduler *scheduler, const char *name) {
+    for (size_t i = 0; i < FERRY_COUNT(scheduler->marks) && scheduler->marks[i]; i++)
+        if (strcasecmp(name, scheduler->marks[i]) == 0)
+            return scheduler->marks[i];
+    return NULL;
+}
+
+const doctor_scheduler *doctor_scheduler_marked_by(const char *variable) {
     for (size_t i = 0; i < FERRY_COUNT(schedulers); i++)
-        if (strcmp(name, schedulers[i].variable) == 0)
-            return schedulers[i].name;
+        if (find_mark(&schedulers[i], variable))
+            return &schedulers[i];
     return NULL;
 }
 
-const char *doctor_scheduler(const doctor_variables *variables) {
-    for (int i = 0; i < variables->count; i++)
-        if (scheduler_marked_by(variables->at[i].name))
-            return scheduler_marked_by(variables->at[i].name);
-    return NULL;
-}
-
-// Whether `slips` wrong, missing or extra letters at most turn one word into the other.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `slips`
-static bool is_near(const char *typed, const char *meant, int slips) {
-    for (; *typed && toupper((unsigned char)*typed) == *meant; typed++, meant++)
+bool doctor_is_near(const char *typed, const char *meant, int slips) {
+    for (; *typed && strncasecmp(typed, meant, 1) == 0; typed++, meant++)
         ;
     if (!*typed || !*meant)
         return strlen(typed) + strlen(meant) <= (size_t)slips;
-    return slips > 0 &&
-           (is_near(typed + 1, meant + 1, slips - 1) || is_near(typed + 1, meant, slips - 1) ||
-            is_near(typed, meant + 1, slips - 1));
+    return slips > 0 && (doctor_is_near(typed + 1, meant + 1, slips - 1) ||
+                         doctor_is_near(typed + 1, meant, slips - 1) ||
+                         doctor_is_near(typed, meant + 1, slips - 1));
 }
 
 const char *doctor_variable_resembled(const char *name) {
@@ -76,7 +78,7 @@ const char *doctor_variable_resembled(const char *name) {
     if (isdigit((unsigned char)name[strlen(name) - 1]) || name[0] == '_')
         return NULL;
     for (size_t i = 0; i < FERRY_COUNT(likenesses); i++)
-        if (is_near(name, likenesses[i].spelling, likenesses[i].slips))
+        if (doctor_is_near(name, likenesses[i].spelling, likenesses[i].slips))
             return likenesses[i].meant;
     return NULL;
 }
@@ -85,15 +87,8 @@ const char *doctor_variable_known(const char *name) {
     for (size_t i = 0; i < FERRY_COUNT(relevant); i++)
         if (strcasecmp(name, relevant[i]) == 0)
             return relevant[i];
-    for (size_t i = 0; i < FERRY_COUNT(schedulers); i++)
-        if (strcasecmp(name, schedulers[i].variable) == 0)
-            return schedulers[i].variable;
-    return NULL;
-}
-
-static bool is_relevant(const char *name) {
-    const char *known = doctor_variable_known(name);
-    return known && strcmp(known, name) == 0;
+    const doctor_scheduler *scheduler = doctor_scheduler_marked_by(name);
+    return scheduler ? find_mark(scheduler, name) : NULL;
 }
 
 static int place_of(const doctor_variables *variables, const char *name) {
@@ -109,9 +104,11 @@ const char *doctor_variable_get(const doctor_variables *variables, const char *n
 }
 
 void doctor_variable_set(doctor_variables *variables, const char *name, const char *value) {
-    // Look-alikes have no end, so they may not take the room that the real ones need.
-    const size_t spare = DOCTOR_MAX_LISTED - FERRY_COUNT(relevant) - FERRY_COUNT(schedulers);
-    if (!is_relevant(name) && !(doctor_variable_resembled(name) && variables->count < (int)spare))
+    const char *known = doctor_variable_known(name);
+    // There may be any number of look-alikes, so they may not take the room of the real ones.
+    const size_t spare = DOCTOR_MAX_LISTED - FERRY_COUNT(relevant) - 2 * FERRY_COUNT(schedulers);
+    if (!(known && strcmp(known, name) == 0) &&
+        !(doctor_variable_resembled(name) && variables->count < (int)spare))
         return;
     if (strcmp(name, "LD_PRELOAD") == 0 && !strstr(value, "libcuda.so"))
         return;
@@ -119,7 +116,8 @@ void doctor_variable_set(doctor_variables *variables, const char *name, const ch
     if (place == variables->count)
         variables->count++;
     // A job's id may hold a host's name, and only its presence matters.
-    variables->at[place] = (doctor_variable){name, scheduler_marked_by(name) ? "(set)" : value};
+    variables->at[place] =
+        (doctor_variable){name, doctor_scheduler_marked_by(name) ? "(set)" : value};
 }
 
 // Runtimes also write "void" once they have put the GPUs in by other means.

@@ -9,12 +9,13 @@
 
 #include "doctor/os/os.h"
 
-// The tests build this file again, so that a real driver never stands in for a missing fake.
+// The tests build this file again, so that a real driver never stands in for a missing mock.
 #ifndef DRIVER_FOLDER
 #define DRIVER_FOLDER ""
 #endif
 
-void *os_library_open(os_library_name name, doctor_loaded *loaded, char error[FERRY_MESSAGE_SIZE]) {
+bool os_library_open(os_library_name name, const ferry_symbol *functions, doctor_loaded *loaded,
+                     ferry_message *error) {
     const char *soname =
         name == OS_CUDA_DRIVER ? DRIVER_FOLDER "libcuda.so.1" : DRIVER_FOLDER "libnvidia-ml.so.1";
     void *library = dlopen(soname, RTLD_NOW);
@@ -22,8 +23,8 @@ void *os_library_open(os_library_name name, doctor_loaded *loaded, char error[FE
         const char *why = dlerror();
         const bool absent =
             strncmp(why, soname, strlen(soname)) == 0 && strstr(why, "No such file");
-        ferry_text_set(error, FERRY_MESSAGE_SIZE, "%s", absent ? "" : why);
-        return NULL;
+        FERRY_SET(error->text, "%s", absent ? "" : why);
+        return false;
     }
     const struct link_map *map = NULL;
     char file[PATH_MAX];
@@ -31,36 +32,26 @@ void *os_library_open(os_library_name name, doctor_loaded *loaded, char error[FE
         FERRY_SET(loaded->path, "%s", map->l_name);
         FERRY_SET(loaded->file, "%s", realpath(map->l_name, file) ? file : map->l_name);
     }
-    return library;
-}
-
-os_function os_library_function(void *library, const char *name) {
-    // ISO C has no cast from an object pointer to a function pointer.
-    const union {
-        void *object;
-        os_function function;
-    } symbol = {dlsym(library, name)};
-    return symbol.function;
+    ferry_load_symbols(functions, dlsym, library);
+    return true;
 }
 
 const char *os_library_version(const char *file) {
-    const char *slash = strrchr(file, '/');
-    const char *suffix = strstr(slash ? slash : file, ".so.");
+    const char *suffix = strstr(doctor_file_name(file), ".so.");
     const char *version = suffix ? suffix + strlen(".so.") : "";
     return version[strspn(version, "0123456789.")] == '\0' ? version : "";
 }
 
 // ---- The load path ------------------------------------------------------------------------------
 
-static const char *toolkit_library_named(const char *file_name) {
-    static const char *const names[] = {"cudart", "cufft", "cudnn"};
-    for (size_t i = 0; i < FERRY_COUNT(names); i++) {
+static int toolkit_library_named(const char *file_name) {
+    for (int name = 0; doctor_library_names[name]; name++) {
         char start[FERRY_ID_SIZE];
-        FERRY_SET(start, "lib%s.so.", names[i]);
+        FERRY_SET(start, "lib%s.so.", doctor_library_names[name]);
         if (strncmp(file_name, start, strlen(start)) == 0)
-            return names[i];
+            return name;
     }
-    return NULL;
+    return DOCTOR_UNKNOWN;
 }
 
 // The many links to one file count once, by the first that the loader meets.
@@ -73,13 +64,14 @@ static bool is_listed(const doctor_machine *machine, const char *file) {
 }
 
 static void consider(const char *path, doctor_machine *machine) {
-    const char *name = toolkit_library_named(strrchr(path, '/') + 1);
+    const int name = toolkit_library_named(doctor_file_name(path));
     char file[PATH_MAX];
-    if (!name || !*os_library_version(path) || machine->library_count == DOCTOR_MAX_LISTED ||
-        !realpath(path, file) || is_listed(machine, file))
+    if (name == DOCTOR_UNKNOWN || !*os_library_version(path) ||
+        machine->library_count == DOCTOR_MAX_LISTED || !realpath(path, file) ||
+        is_listed(machine, file))
         return;
     doctor_library *library = &machine->libraries[machine->library_count];
-    FERRY_SET(library->name, "%s", name);
+    library->name = name;
     FERRY_SET(library->version, "%s", os_library_version(*os_library_version(file) ? file : path));
     FERRY_SET(library->path, "%s", path);
     machine->library_count++;

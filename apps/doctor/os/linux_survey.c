@@ -13,13 +13,9 @@
 #define ROOT ""
 #endif
 
-typedef struct file_line {
-    char text[FERRY_NAME_SIZE];
-} file_line;
-
 // The rest of the first line that begins with `start`; empty if there is none.
-static file_line line_after(const char *path, const char *start) {
-    file_line found = {""};
+static ferry_message line_after(const char *path, const char *start) {
+    ferry_message found = {""};
     FILE *file = fopen(path, "r");
     if (!file)
         return found;
@@ -52,18 +48,17 @@ static bool is_container(void) {
 
 static void survey_system(doctor_os *os) {
     const bool wsl = strstr(line_after(ROOT "/proc/sys/kernel/osrelease", "").text, "microsoft");
-    FERRY_SET(os->kind, "%s", wsl ? "wsl2" : "linux");
+    os->kind = wsl ? DOCTOR_WSL2 : DOCTOR_LINUX;
     FERRY_SET(os->distribution, "%s", line_after(ROOT "/etc/os-release", "ID=").text);
     os->container = is_container();
+    os->session = is_set("DISPLAY") ? DOCTOR_SESSION_X11 : DOCTOR_SESSION_NONE;
     if (is_set("WAYLAND_DISPLAY"))
-        FERRY_SET(os->session, "wayland");
-    else
-        FERRY_SET(os->session, "%s", is_set("DISPLAY") ? "x11" : "none");
+        os->session = DOCTOR_SESSION_WAYLAND;
 }
 
 static void survey_card(const char *uevent, doctor_machine *machine) {
-    const file_line device = line_after(uevent, "PCI_ID=10DE:");
-    const file_line module = line_after(uevent, "DRIVER=");
+    const ferry_message device = line_after(uevent, "PCI_ID=10DE:");
+    const ferry_message module = line_after(uevent, "DRIVER=");
     const bool is_gpu = strtoul(line_after(uevent, "PCI_CLASS=").text, NULL, 16) >> 16U == 3;
     const bool lent_to_a_guest = strstr(module.text, "vfio") || strstr(module.text, "pci-stub");
     doctor_card *card = &machine->cards[machine->card_count];
@@ -100,7 +95,7 @@ static void survey_each(const char *pattern, void (*survey)(const char *, doctor
 // A container may lack /sys/module, and has the version only in the middle of a sentence.
 static void survey_kernel_module(doctor_driver *driver) {
     FERRY_SET(driver->kernel_module, "%s", line_after(ROOT "/sys/module/nvidia/version", "").text);
-    const file_line banner = line_after(ROOT "/proc/driver/nvidia/version", "NVRM version:");
+    const ferry_message banner = line_after(ROOT "/proc/driver/nvidia/version", "NVRM version:");
     for (const char *word = banner.text; *word && !driver->kernel_module[0];) {
         const size_t length = strcspn(word, " ");
         if (length >= strlen("390.1") && strspn(word, "0123456789.") == length)

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
 
 void os_read_variables(doctor_variables *variables) {

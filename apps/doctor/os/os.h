@@ -1,23 +1,25 @@
-// All that the doctor asks of the operating system. A port replaces the files in this folder.
+// All that the doctor asks of the operating system. Each linux_*.c answers one part.
 #pragma once
 
+#include "base/symbols.h"
 #include "doctor/machine/machine.h"
 
 // ---- Probes in processes of their own -----------------------------------------------------------
 
-typedef struct os_task {
-    const char *name;
-    void (*run)(void *data);
-    void *data;                    // what a task writes outlasts it only in shared memory
-    char failure[FERRY_NAME_SIZE]; // how it crashed or hung; empty if it finished
-} os_task;
+enum {
+    OS_MAX_TASKS = 16
+};
+
+// What a task writes outlasts it only in shared memory.
+typedef void os_task(int index, void *data);
 
 // Zeroed, or NULL.
 void *os_shared_memory(size_t bytes);
 void os_shared_memory_free(void *memory, size_t bytes);
 
-// Runs the tasks side by side, silenced, and gives each `seconds` at the most.
-void os_run_apart(os_task *tasks, int count, double seconds);
+// Runs `task` with each index below `count`, side by side and silenced, for `seconds` at the most.
+// Each of `failures` says how one crashed or hung, and is empty if it finished.
+void os_run_apart(os_task *task, void *data, int count, double seconds, ferry_message *failures);
 
 // ---- The user's surroundings --------------------------------------------------------------------
 
@@ -45,19 +47,12 @@ typedef enum os_library_name {
     OS_NVML,
 } os_library_name;
 
-typedef void (*os_function)(void);
+// Sets the functions that this version of the library has, and the others to NULL. If it does not
+// load, `error` says why, unless it is simply not there.
+bool os_library_open(os_library_name name, const ferry_symbol *functions, doctor_loaded *loaded,
+                     ferry_message *error);
 
-// NULL if it does not load. `error` then says why, unless the library is simply not there.
-void *os_library_open(os_library_name name, doctor_loaded *loaded, char error[FERRY_MESSAGE_SIZE]);
-
-// NULL if this version of the library lacks it.
-os_function os_library_function(void *library, const char *name);
-
-// Sets table.name to the library's function of that name.
-#define OS_BIND(table, library, name)                                                              \
-    ((table).name = (__typeof__((table).name))os_library_function(library, #name))
-
-// Whether a function that OS_BIND has set exists, and returns 0 for these arguments.
+// Whether such a function exists, and returns 0 for these arguments.
 #define OS_SUCCEEDS(function, ...) ((function) && (function)(__VA_ARGS__) == 0)
 
 // "580.95.05" for libcuda.so.580.95.05; empty if the name has no version.

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "doctor/os/os.h"
-#include "doctor/probe/probes.h"
+#include "doctor/probe/probe.h"
 
 enum {
     CLOCK_KHZ = 13,
@@ -16,62 +16,53 @@ enum {
     PCI_DOMAIN = 50,
     CAPABILITY_MAJOR = 75,
     CAPABILITY_MINOR = 76,
+
+    GL_DEVICE_LIST_ALL = 1,
 };
 
-enum {
-    GL_DEVICE_LIST_ALL = 1
-};
+// The name and the parameters of each. All return 0 for success.
+#define FUNCTIONS(X)                                                                               \
+    X(cuInit, unsigned flags)                                                                      \
+    X(cuDriverGetVersion, int *version)                                                            \
+    X(cuDeviceGetCount, int *count)                                                                \
+    X(cuDeviceGet, int *device, int ordinal)                                                       \
+    X(cuDeviceGetName, char *name, int size, int device)                                           \
+    X(cuDeviceGetAttribute, int *value, int attribute, int device)                                 \
+    X(cuDeviceTotalMem_v2, size_t *bytes, int device)                                              \
+    X(cuDeviceGetUuid, unsigned char *uuid, int device)    /* from CUDA 9.2 */                     \
+    X(cuDeviceGetUuid_v2, unsigned char *uuid, int device) /* from 11.4; knows MIG instances */    \
+    X(cuGLGetDevices_v2, unsigned *count, int *devices, unsigned room, int list)
+#define MEMBER(name, ...) int (*(name))(__VA_ARGS__);
+#define SYMBOL(name, ...) FERRY_SYMBOL(cuda, name),
 
-typedef struct driver {
-    int (*cuInit)(unsigned flags);
-    int (*cuDriverGetVersion)(int *version);
-    int (*cuDeviceGetCount)(int *count);
-    int (*cuDeviceGet)(int *device, int ordinal);
-    int (*cuDeviceGetName)(char *name, int size, int device);
-    int (*cuDeviceGetAttribute)(int *value, int attribute, int device);
-    int (*cuDeviceTotalMem_v2)(size_t *bytes, int device);
-    int (*cuDeviceGetUuid)(unsigned char *uuid, int device);    // from CUDA 9.2
-    int (*cuDeviceGetUuid_v2)(unsigned char *uuid, int device); // from 11.4; knows MIG instances
-    int (*cuGLGetDevices_v2)(unsigned *count, int *devices, unsigned room, int list);
-} driver;
+static struct { FUNCTIONS(MEMBER) } cuda;
 
-static bool load(driver *cuda, doctor_loaded *loaded, char error[FERRY_MESSAGE_SIZE]) {
-    void *library = os_library_open(OS_CUDA_DRIVER, loaded, error);
-    if (!library)
+static bool load(doctor_loaded *loaded, ferry_message *error) {
+    if (!os_library_open(OS_CUDA_DRIVER, (ferry_symbol[]){FUNCTIONS(SYMBOL){0}}, loaded, error))
         return false;
-    OS_BIND(*cuda, library, cuInit);
-    OS_BIND(*cuda, library, cuDriverGetVersion);
-    OS_BIND(*cuda, library, cuDeviceGetCount);
-    OS_BIND(*cuda, library, cuDeviceGet);
-    OS_BIND(*cuda, library, cuDeviceGetName);
-    OS_BIND(*cuda, library, cuDeviceGetAttribute);
-    OS_BIND(*cuda, library, cuDeviceTotalMem_v2);
-    OS_BIND(*cuda, library, cuDeviceGetUuid);
-    OS_BIND(*cuda, library, cuDeviceGetUuid_v2);
-    OS_BIND(*cuda, library, cuGLGetDevices_v2);
-    if (!cuda->cuInit)
-        ferry_text_set(error, FERRY_MESSAGE_SIZE, "%s has no cuInit", loaded->path);
-    return cuda->cuInit != NULL;
+    if (!cuda.cuInit)
+        FERRY_SET(error->text, "%s has no cuInit", loaded->path);
+    return cuda.cuInit != NULL;
 }
 
-static int attribute(const driver *cuda, int device, int which) {
+static int attribute(int device, int which) {
     int value = 0;
-    const bool known = OS_SUCCEEDS(cuda->cuDeviceGetAttribute, &value, which, device) && value >= 0;
+    const bool known = OS_SUCCEEDS(cuda.cuDeviceGetAttribute, &value, which, device) && value >= 0;
     return known ? value : DOCTOR_UNKNOWN;
 }
 
-static void identify(const driver *cuda, int device, doctor_gpu *gpu) {
-    if (!OS_SUCCEEDS(cuda->cuDeviceGetName, gpu->name, FERRY_NAME_SIZE - 1, device))
+static void identify(int device, doctor_gpu *gpu) {
+    if (!OS_SUCCEEDS(cuda.cuDeviceGetName, gpu->name, FERRY_NAME_SIZE - 1, device))
         gpu->name[0] = '\0';
-    const int domain = attribute(cuda, device, PCI_DOMAIN);
-    const int bus = attribute(cuda, device, PCI_BUS);
-    const int slot = attribute(cuda, device, PCI_SLOT);
+    const int domain = attribute(device, PCI_DOMAIN);
+    const int bus = attribute(device, PCI_BUS);
+    const int slot = attribute(device, PCI_SLOT);
     if (domain != DOCTOR_UNKNOWN && bus != DOCTOR_UNKNOWN && slot != DOCTOR_UNKNOWN)
         ferry_format_pci(gpu->pci, (unsigned)domain, (unsigned)bus, (unsigned)slot);
 
     unsigned char whole[16], part[16];
-    const bool has_whole = OS_SUCCEEDS(cuda->cuDeviceGetUuid, whole, device);
-    const bool has_part = OS_SUCCEEDS(cuda->cuDeviceGetUuid_v2, part, device);
+    const bool has_whole = OS_SUCCEEDS(cuda.cuDeviceGetUuid, whole, device);
+    const bool has_part = OS_SUCCEEDS(cuda.cuDeviceGetUuid_v2, part, device);
     if (has_whole || has_part)
         ferry_format_uuid(gpu->uuid, has_whole ? whole : part);
     if (has_whole && has_part && memcmp(whole, part, sizeof whole) != 0) {
@@ -82,50 +73,49 @@ static void identify(const driver *cuda, int device, doctor_gpu *gpu) {
     }
 }
 
-static void describe(const driver *cuda, int device, doctor_gpu *gpu) {
+static void describe(int device, doctor_gpu *gpu) {
     *gpu = doctor_unknown_gpu;
-    identify(cuda, device, gpu);
-    const int major = attribute(cuda, device, CAPABILITY_MAJOR);
-    const int minor = attribute(cuda, device, CAPABILITY_MINOR);
+    identify(device, gpu);
+    const int major = attribute(device, CAPABILITY_MAJOR);
+    const int minor = attribute(device, CAPABILITY_MINOR);
     if (major != DOCTOR_UNKNOWN && minor != DOCTOR_UNKNOWN)
         gpu->capability = 10 * major + minor;
-    const int clock_khz = attribute(cuda, device, CLOCK_KHZ);
+    const int clock_khz = attribute(device, CLOCK_KHZ);
     if (clock_khz != DOCTOR_UNKNOWN)
         gpu->clock_mhz = clock_khz / 1000;
-    const int mode = attribute(cuda, device, COMPUTE_MODE);
+    const int mode = attribute(device, COMPUTE_MODE);
     if (mode != DOCTOR_UNKNOWN)
         gpu->compute_mode = doctor_compute_mode(mode);
     size_t bytes = 0;
-    if (OS_SUCCEEDS(cuda->cuDeviceTotalMem_v2, &bytes, device))
+    if (OS_SUCCEEDS(cuda.cuDeviceTotalMem_v2, &bytes, device))
         gpu->cuda_memory_mib = DOCTOR_MIB(bytes);
-    gpu->sms = attribute(cuda, device, MULTIPROCESSORS);
-    gpu->watchdog = attribute(cuda, device, KERNEL_TIMEOUT);
-    gpu->ecc = attribute(cuda, device, ECC_ENABLED);
+    gpu->sms = attribute(device, MULTIPROCESSORS);
+    gpu->watchdog = attribute(device, KERNEL_TIMEOUT);
+    gpu->ecc = attribute(device, ECC_ENABLED);
 }
 
-static int list_devices(const driver *cuda, doctor_cuda_answer *answer) {
+static int list_devices(doctor_cuda_answer *answer) {
     int count = 0;
-    int result = cuda->cuInit(0);
-    if (result == 0 && cuda->cuDeviceGetCount)
-        result = cuda->cuDeviceGetCount(&count);
+    int result = cuda.cuInit(0);
+    if (result == 0 && cuda.cuDeviceGetCount)
+        result = cuda.cuDeviceGetCount(&count);
     for (int ordinal = 0; result == 0 && ordinal < count && ordinal < FERRY_MAX_GPUS; ordinal++) {
         int device = ordinal;
-        if (cuda->cuDeviceGet)
-            result = cuda->cuDeviceGet(&device, ordinal);
+        if (cuda.cuDeviceGet)
+            result = cuda.cuDeviceGet(&device, ordinal);
         if (result == 0)
-            describe(cuda, device, &answer->gpus[answer->count++]);
+            describe(device, &answer->gpus[answer->count++]);
     }
     return result;
 }
 
 void doctor_ask_cuda(doctor_cuda_answer *answer) {
-    driver cuda;
-    answer->loaded = load(&cuda, &answer->library, answer->load_error);
+    answer->loaded = load(&answer->library, &answer->load_error);
     if (!answer->loaded)
         return;
     if (!OS_SUCCEEDS(cuda.cuDriverGetVersion, &answer->version))
         answer->version = 0;
-    answer->init = list_devices(&cuda, answer);
+    answer->init = list_devices(answer);
     // The stubs of older toolkits answer -1.
     if (answer->init < 0)
         answer->init = FERRY_INIT_STUB;
@@ -135,15 +125,13 @@ void doctor_ask_cuda(doctor_cuda_answer *answer) {
 }
 
 int doctor_ask_cuda_about_gl(doctor_gpu *gpu) {
-    driver cuda;
-    doctor_loaded library;
-    char error[FERRY_MESSAGE_SIZE];
-    if (!load(&cuda, &library, error) || cuda.cuInit(0) != 0 || !cuda.cuGLGetDevices_v2)
+    if (!load(&(doctor_loaded){""}, &(ferry_message){""}) || cuda.cuInit(0) != 0 ||
+        !cuda.cuGLGetDevices_v2)
         return DOCTOR_UNKNOWN;
     unsigned count = 0;
     int device = 0;
     if (cuda.cuGLGetDevices_v2(&count, &device, 1, GL_DEVICE_LIST_ALL) != 0 || count == 0)
         return DOCTOR_NO;
-    describe(&cuda, device, gpu);
+    describe(device, gpu);
     return DOCTOR_YES;
 }

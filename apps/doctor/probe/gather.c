@@ -1,11 +1,8 @@
 // Two rounds. The first asks every question at once. The second opens Ferry, which creates a
 // context, so it waits until the first has shown which GPU that would be on.
-#include "doctor/probe/gather.h"
-
 #include "doctor/diagnosis/route.h"
-#include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
-#include "doctor/probe/merge.h"
+#include "doctor/probe/probe.h"
 
 #if FERRY_WITH_CUDA
 #include <cuda_runtime_api.h>
@@ -15,9 +12,10 @@
 
 // In shared memory.
 typedef struct workspace {
+    doctor_gather_options options;
     doctor_machine machine;
     doctor_answers answers;
-    doctor_trial trial;
+    doctor_listing listing;
 } workspace;
 
 static ferry_build this_build(void) {
@@ -32,129 +30,98 @@ static ferry_build this_build(void) {
 
 // ---- What the child processes do ----------------------------------------------------------------
 
-static void drop_cuda_variables(void) {
-    os_set_variable(DOCTOR_VISIBLE, NULL);
-    os_set_variable(DOCTOR_ORDER, NULL);
+static void ask(int probe, void *data) {
+    workspace *shared = data;
+    doctor_machine *machine = &shared->machine;
+    // Without CUDA's variables every GPU shows, under its usual number.
+    const char *visible = doctor_variable_get(&machine->env, DOCTOR_VISIBLE);
+    os_set_variable(DOCTOR_VISIBLE, probe == DOCTOR_PROBE_VISIBLE ? visible : NULL);
+    if (probe != DOCTOR_PROBE_VISIBLE)
+        os_set_variable(DOCTOR_ORDER, NULL);
+
+    if (probe == DOCTOR_PROBE_SYSTEM)
+        os_survey(machine);
+    else if (probe == DOCTOR_PROBE_LIBRARIES)
+        os_list_libraries(machine);
+    else if (probe == DOCTOR_PROBE_NVML)
+        doctor_ask_nvml(&shared->answers.nvml);
+    else if (probe == DOCTOR_PROBE_CUDA)
+        doctor_ask_cuda(&shared->answers.all);
+    else if (probe == DOCTOR_PROBE_VISIBLE)
+        doctor_ask_cuda(&shared->answers.seen);
+    else if (probe == DOCTOR_PROBE_EGL)
+        doctor_ask_egl(&shared->answers.egl);
+    else
+        doctor_ask_display(machine, &shared->answers.drawing);
 }
 
-static void adopt_visible(const workspace *shared) {
-    os_set_variable(DOCTOR_VISIBLE, doctor_variable_get(&shared->machine.env, DOCTOR_VISIBLE));
-}
-
-static void probe_system(void *shared) {
-    os_survey(&((workspace *)shared)->machine);
-}
-
-static void probe_libraries(void *shared) {
-    os_list_libraries(&((workspace *)shared)->machine);
-}
-
-static void probe_nvml(void *shared) {
-    doctor_ask_nvml(&((workspace *)shared)->answers.nvml);
-}
-
-static void probe_all_gpus(void *shared) {
-    drop_cuda_variables();
-    doctor_ask_cuda(&((workspace *)shared)->answers.all);
-}
-
-static void probe_visible_gpus(void *shared) {
-    adopt_visible(shared);
-    doctor_ask_cuda(&((workspace *)shared)->answers.seen);
-}
-
-static void probe_egl(void *shared) {
-    drop_cuda_variables();
-    doctor_ask_egl(&((workspace *)shared)->answers.egl);
-}
-
-static void probe_display(void *shared) {
-    drop_cuda_variables();
-    doctor_ask_display(&((workspace *)shared)->answers.display);
-}
-
-static void probe_route(void *shared) {
-    adopt_visible(shared);
-    doctor_try_route(&((workspace *)shared)->trial);
+static void try_route(int unused, void *data) {
+    (void)unused;
+    workspace *shared = data;
+    os_set_variable(DOCTOR_VISIBLE, shared->listing.value);
+    doctor_try_route(&shared->listing, shared->options.device, &shared->machine.proof);
 }
 
 // ---- The rounds ---------------------------------------------------------------------------------
 
-static void run(os_task *tasks, int count, double seconds, doctor_machine *machine) {
-    os_run_apart(tasks, count, seconds);
+static void run_probes(workspace *shared, os_task *task, doctor_probe first, doctor_probe last) {
+    doctor_machine *machine = &shared->machine;
+    ferry_message failures[OS_MAX_TASKS];
+    const int count = (int)(last - first) + 1;
+    os_run_apart(task, shared, count, shared->options.seconds, failures);
     for (int i = 0; i < count; i++) {
-        if (tasks[i].failure[0]) {
+        if (failures[i].text[0]) {
             doctor_failure *failure = &machine->failures[machine->failure_count++];
-            FERRY_SET(failure->probe, "%s", tasks[i].name);
-            FERRY_SET(failure->how, "%s", tasks[i].failure);
+            failure->probe = (int)first + i;
+            FERRY_SET(failure->how, "%s", failures[i].text);
         }
     }
 }
 
-static void ask_everything(const doctor_errand *errand, workspace *shared) {
-    os_task tasks[] = {
-        {"system", probe_system, shared},
-        {DOCTOR_PROBE_LIBRARIES, probe_libraries, shared},
-        {"nvml", probe_nvml, shared},
-        {DOCTOR_PROBE_CUDA, probe_all_gpus, shared},
-        {DOCTOR_PROBE_VISIBLE, probe_visible_gpus, shared},
-        {"egl", probe_egl, shared},
-        {DOCTOR_PROBE_DISPLAY, probe_display, shared},
-    };
-    // The last two are those for graphics.
-    const int count = (int)FERRY_COUNT(tasks) - (errand->with_graphics ? 0 : 2);
-    run(tasks, count, errand->seconds, &shared->machine);
-    doctor_merge(&shared->answers, &shared->machine);
-}
-
 // --visible may uncover GPUs that are someone else's.
-static bool uncovers_hidden(const doctor_machine *machine, const doctor_view *supposed,
-                            const char *real_value) {
-    static doctor_view real;
-    doctor_view_make(machine, real_value, &real);
+static bool uncovers_hidden(const doctor_listing *supposed, const char *real_value) {
+    static doctor_listing real;
+    doctor_listing_make(supposed->machine, real_value, &real);
     for (int ordinal = 0; ordinal < supposed->count; ordinal++)
-        if (doctor_view_ordinal(&real, supposed->visible[ordinal]) == FERRY_NO_GPU)
+        if (doctor_listing_ordinal(&real, supposed->visible[ordinal]) == FERRY_NO_GPU)
             return true;
     return false;
 }
 
-static void try_route(const doctor_errand *errand, const char *real_value, workspace *shared) {
-    static doctor_view view;
+static void run_trial(workspace *shared, const char *real_value) {
     static doctor_route route;
     doctor_machine *machine = &shared->machine;
-    doctor_view_make(machine, doctor_variable_get(&machine->env, DOCTOR_VISIBLE), &view);
-    doctor_route_make(machine, &view, errand->device, &route);
-    if (!route.name || (errand->visible && uncovers_hidden(machine, &view, real_value)))
+    doctor_listing *listing = &shared->listing;
+    doctor_listing_make(machine, doctor_variable_get(&machine->env, DOCTOR_VISIBLE), listing);
+    doctor_route_make(listing, shared->options.device, &route);
+    if (!route.name || (shared->options.visible && uncovers_hidden(listing, real_value)))
         return;
-
-    doctor_trial *trial = &shared->trial;
-    *trial = (doctor_trial){errand->device, machine->gl.present, route.ordinal, FERRY_NO_GPU};
-    run(&(os_task){"route", probe_route, shared}, 1, errand->seconds, machine);
-
-    doctor_proof *proof = &machine->proof;
-    *proof = trial->proof;
-    FERRY_SET(proof->planned_route, "%s", route.name);
-    if (route.ordinal != FERRY_NO_GPU)
-        FERRY_SET(proof->planned_compute, "%s", doctor_device_uuid(view.visible[route.ordinal]));
-    if (trial->ordinal != FERRY_NO_GPU && trial->ordinal < view.count)
-        FERRY_SET(proof->compute, "%s", doctor_device_uuid(view.visible[trial->ordinal]));
+    machine->proof = (doctor_proof){.planned_route = route.plan.choice.route,
+                                    .route = DOCTOR_UNKNOWN,
+                                    .reason = DOCTOR_UNKNOWN};
+    FERRY_SET(machine->proof.planned_compute, "%s", doctor_listing_uuid(listing, route.ordinal));
+    run_probes(shared, try_route, DOCTOR_PROBE_ROUTE, DOCTOR_PROBE_ROUTE);
 }
 
-bool doctor_gather(const doctor_errand *errand, doctor_machine *machine) {
+bool doctor_gather(doctor_gather_options options, doctor_machine *machine) {
     workspace *shared = os_shared_memory(sizeof *shared);
     if (!shared)
         return false;
+    shared->options = options;
     shared->machine.invented = DOCTOR_UNKNOWN;
+    shared->machine.os = (doctor_os){.kind = DOCTOR_UNKNOWN, .session = DOCTOR_UNKNOWN};
     shared->machine.build = this_build();
     doctor_variables *env = &shared->machine.env;
     os_read_variables(env);
     const char *real_value = doctor_variable_get(env, DOCTOR_VISIBLE);
-    if (errand->visible)
-        doctor_variable_set(env, DOCTOR_VISIBLE, errand->visible);
+    if (options.visible)
+        doctor_variable_set(env, DOCTOR_VISIBLE, options.visible);
 
-    ask_everything(errand, shared);
-    if (errand->with_graphics && shared->machine.failure_count == 0)
-        try_route(errand, real_value, shared);
+    run_probes(shared, ask, DOCTOR_PROBE_SYSTEM,
+               options.with_graphics ? DOCTOR_PROBE_DISPLAY : DOCTOR_PROBE_VISIBLE);
+    doctor_merge(&shared->answers, &shared->machine);
+    if (options.with_graphics && shared->machine.failure_count == 0)
+        run_trial(shared, real_value);
     *machine = shared->machine;
     os_shared_memory_free(shared, sizeof *shared);
     return true;

@@ -1,10 +1,9 @@
-#include "doctor/probe/merge.h"
-
+// Puts the drivers' answers together into one machine.
 #include <stdlib.h>
 #include <string.h>
 
-#include "doctor/machine/variables.h"
 #include "doctor/os/os.h"
+#include "doctor/probe/probe.h"
 
 // ---- GPUs ---------------------------------------------------------------------------------------
 
@@ -126,7 +125,7 @@ static void merge_driver(const doctor_answers *answers, doctor_machine *machine)
     driver->cuda = all->version > 0 ? all->version : DOCTOR_UNKNOWN;
     driver->init = all->complete ? all->init : DOCTOR_UNKNOWN;
     driver->stub = driver->init == FERRY_INIT_STUB;
-    FERRY_SET(machine->driver_error, "%s", all->load_error);
+    FERRY_SET(machine->driver_error, "%s", all->load_error.text);
     machine->nvml = answers->nvml.library;
 
     // NVML reports the kernel's side, and libcuda's own version shows only in its file's name.
@@ -139,7 +138,7 @@ static void merge_driver(const doctor_answers *answers, doctor_machine *machine)
 static void merge_egl(const doctor_egl_answer *egl, doctor_machine *machine) {
     machine->egl_vendor_count = egl->complete ? 0 : DOCTOR_UNKNOWN;
     for (int index = 0; index < egl->count && egl->complete; index++) {
-        const doctor_egl_device *device = &egl->devices[index];
+        const struct doctor_egl_device *device = &egl->devices[index];
         if (!doctor_has_egl_vendor(machine, device->vendor))
             ferry_text_set(machine->egl_vendors[machine->egl_vendor_count++], FERRY_ID_SIZE, "%s",
                            device->vendor);
@@ -152,18 +151,12 @@ static void merge_egl(const doctor_egl_answer *egl, doctor_machine *machine) {
     }
 }
 
-static void merge_display(const doctor_display_answer *display, doctor_machine *machine) {
-    machine->gl = display->gl;
-    FERRY_SET(machine->gl_error, "%s", display->error);
-    const doctor_gpu *named = find_gpu(machine, &display->gpu);
-    if (named)
-        FERRY_SET(machine->gl.uuid, "%s", named->uuid);
-}
-
 void doctor_merge(const doctor_answers *answers, doctor_machine *machine) {
     merge_driver(answers, machine);
     merge_gpus(answers, machine);
     merge_observed(&answers->seen, machine);
     merge_egl(&answers->egl, machine);
-    merge_display(&answers->display, machine);
+    const doctor_gpu *drawing = find_gpu(machine, &answers->drawing);
+    if (drawing)
+        FERRY_SET(machine->gl.uuid, "%s", drawing->uuid);
 }

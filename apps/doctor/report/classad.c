@@ -125,10 +125,10 @@ static int by_id(const void *first, const void *second) {
 
 static bool is_common(const doctor_diagnosis *diagnosis, int key) {
     const doctor_driver *driver = &diagnosis->machine->driver;
-    const doctor_view *view = &diagnosis->view;
-    const value first = value_of(driver, view->visible[0], key);
-    for (int i = 1; i < view->count; i++)
-        if (strcmp(value_of(driver, view->visible[i], key).text, first.text) != 0)
+    const doctor_listing *listing = &diagnosis->listing;
+    const value first = value_of(driver, listing->visible[0], key);
+    for (int i = 1; i < listing->count; i++)
+        if (strcmp(value_of(driver, listing->visible[i], key).text, first.text) != 0)
             return false;
     return true;
 }
@@ -146,25 +146,25 @@ static void print_keys(const doctor_driver *driver, doctor_device device, const 
 
 void doctor_report_classad(const doctor_diagnosis *diagnosis, FILE *file) {
     const doctor_machine *machine = diagnosis->machine;
-    const doctor_view *view = &diagnosis->view;
-    if (view->count == 0) {
-        const bool hidden = view->driver_init == FERRY_INIT_OK && machine->gpu_count > 0;
+    const doctor_listing *listing = &diagnosis->listing;
+    if (listing->count == 0) {
+        const bool hidden = listing->driver_init == FERRY_INIT_OK && machine->gpu_count > 0;
         fprintf(file, "DetectedGPUs=%s\n", hidden ? "\"\"" : "0");
         return;
     }
     record records[FERRY_MAX_GPUS];
-    for (int i = 0; i < view->count; i++) {
-        records[i] = record_for(machine, view->visible[i]);
+    for (int i = 0; i < listing->count; i++) {
+        records[i] = record_for(machine, listing->visible[i]);
         fprintf(file, "%s%s", i == 0 ? "DetectedGPUs=\"" : ", ", records[i].id);
     }
     bool common[KEY_COUNT];
     for (int key = 0; key < KEY_COUNT; key++)
         common[key] = is_common(diagnosis, key);
     fputs("\"\nCommon=[ ", file);
-    print_keys(&machine->driver, view->visible[0], common, true, file);
+    print_keys(&machine->driver, listing->visible[0], common, true, file);
 
-    qsort(records, (size_t)view->count, sizeof records[0], by_id);
-    for (int i = 0; i < view->count; i++) {
+    qsort(records, (size_t)listing->count, sizeof records[0], by_id);
+    for (int i = 0; i < listing->count; i++) {
         for (const char *next = records[i].id; *next; next++)
             fputc(isalnum((unsigned char)*next) ? *next : '_', file);
         fprintf(file, "=[ id=\"%s\"; ", records[i].id);

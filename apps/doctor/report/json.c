@@ -32,9 +32,10 @@ static void add_plan(const doctor_diagnosis *diagnosis, cJSON *report) {
     add_text(plan, "compute",
              route->ordinal == FERRY_NO_GPU
                  ? NULL
-                 : doctor_device_uuid(diagnosis->view.visible[route->ordinal]));
+                 : doctor_device_uuid(diagnosis->listing.visible[route->ordinal]));
+    add_text(plan, "reason", route->reason ? ferry_reason_word(route->reason) : NULL);
     add_text(plan, "why", route->why);
-    add_flag(plan, "proven", doctor_route_is_proven(route));
+    add_flag(plan, "proven", route->proven);
 }
 
 static void add_findings(const doctor_diagnosis *diagnosis, cJSON *report) {
@@ -50,10 +51,10 @@ static void add_findings(const doctor_diagnosis *diagnosis, cJSON *report) {
     }
 }
 
-static void add_entries(const doctor_view *view, cJSON *report) {
+static void add_entries(const doctor_listing *listing, cJSON *report) {
     cJSON *entries = cJSON_AddArrayToObject(report, "entries");
-    for (int i = 0; i < view->rules.entry_count; i++) {
-        const ferry_entry *entry = &view->rules.entries[i];
+    for (int i = 0; i < listing->rules.entry_count; i++) {
+        const ferry_entry *entry = &listing->rules.entries[i];
         char text[FERRY_LONGEST_VISIBLE + 1];
         FERRY_SET(text, "%.*s", entry->length, entry->text);
         cJSON *object = append_object(entries);
@@ -62,15 +63,15 @@ static void add_entries(const doctor_view *view, cJSON *report) {
         add_text(object, "uuid",
                  entry->candidate == FERRY_NO_GPU
                      ? NULL
-                     : doctor_device_uuid(view->devices[entry->candidate]));
-        add_text(object, "meaning", doctor_entry_meaning(view, entry).text);
+                     : doctor_device_uuid(listing->devices[entry->candidate]));
+        add_text(object, "meaning", doctor_entry_meaning(listing, entry).text);
     }
 }
 
 static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJSON *object) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     add_number(object, "smi_index", doctor_smi_index(diagnosis->machine, gpu));
-    add_number(object, "cuda_ordinal", doctor_view_ordinal(view, (doctor_device){gpu, NULL}));
+    add_number(object, "cuda_ordinal", doctor_listing_ordinal(listing, (doctor_device){gpu, NULL}));
     add_number(object, "egl_index", gpu->egl_index);
     add_text(object, "name", gpu->name);
     add_text(object, "pci", gpu->pci);
@@ -84,7 +85,7 @@ static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJ
     for (int i = 0; i < gpu->instance_count; i++) {
         cJSON *instance = append_object(instances);
         add_number(instance, "cuda_ordinal",
-                   doctor_view_ordinal(view, (doctor_device){gpu, &gpu->instances[i]}));
+                   doctor_listing_ordinal(listing, (doctor_device){gpu, &gpu->instances[i]}));
         add_text(instance, "uuid", gpu->instances[i].uuid);
         add_number(instance, "memory_mib", gpu->instances[i].memory_mib);
     }
@@ -108,18 +109,19 @@ static void add_driver(const doctor_machine *machine, cJSON *report) {
 
 void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
     const doctor_machine *machine = diagnosis->machine;
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     cJSON *report = ferry_json_begin();
     add_text(report, "program", "ferry-doctor");
     add_text(report, "version", FERRY_VERSION);
     cJSON *visible = cJSON_AddArrayToObject(report, "visible");
-    for (int ordinal = 0; ordinal < view->count; ordinal++)
-        cJSON_AddItemToArray(visible, ferry_json_text(doctor_device_uuid(view->visible[ordinal])));
-    add_number(report, "cuda_init", view->cuda_init);
-    add_flag(report, "driver_asked", view->asked);
+    for (int ordinal = 0; ordinal < listing->count; ordinal++)
+        cJSON_AddItemToArray(visible,
+                             ferry_json_text(doctor_device_uuid(listing->visible[ordinal])));
+    add_number(report, "cuda_init", listing->cuda_init);
+    add_flag(report, "driver_asked", listing->asked);
     add_plan(diagnosis, report);
     add_findings(diagnosis, report);
-    add_entries(view, report);
+    add_entries(listing, report);
     add_text(report, "suggested", diagnosis->suggestion.text);
 
     cJSON *gpus = cJSON_AddArrayToObject(report, "gpus");

@@ -35,23 +35,23 @@ static void set_number(char cell[FERRY_NAME_SIZE], int number, const char *unit)
         ferry_text_set(cell, FERRY_NAME_SIZE, "%d%s", number, unit);
 }
 
-static void set_ordinal(const doctor_view *view, doctor_device device, row *line) {
-    const int ordinal = doctor_view_ordinal(view, device);
+static void set_ordinal(const doctor_listing *listing, doctor_device device, row *line) {
+    const int ordinal = doctor_listing_ordinal(listing, device);
     if (ordinal != FERRY_NO_GPU)
         set_number(line->cells[CUDA], ordinal, "");
     else if (!device.instance && (device.gpu->instance_count > 0 || device.gpu->mig_mode > 0))
         FERRY_SET(line->cells[CUDA], "MIG");
-    else if (view->driver_init == FERRY_INIT_OK && view->cuda_init != DOCTOR_UNKNOWN)
+    else if (listing->driver_init == FERRY_INIT_OK && listing->cuda_init != DOCTOR_UNKNOWN)
         FERRY_SET(line->cells[CUDA], "hidden");
     const bool shown =
-        device.instance ? ordinal != FERRY_NO_GPU : doctor_view_shows(view, device.gpu);
+        device.instance ? ordinal != FERRY_NO_GPU : doctor_listing_shows(listing, device.gpu);
     line->ink = shown ? DOCTOR_PLAIN : DOCTOR_FAINT;
 }
 
 static row describe(const doctor_diagnosis *diagnosis, doctor_device device) {
     const doctor_gpu *gpu = device.gpu;
     row line = {{"-", "-", "-", "-", "-", "-", "-", "-", "-", "-"}};
-    set_ordinal(&diagnosis->view, device, &line);
+    set_ordinal(&diagnosis->listing, device, &line);
     FERRY_SET(line.cells[UUID], "%s", doctor_device_uuid(device));
     if (device.instance) {
         FERRY_SET(line.cells[NAME], "  MIG instance");

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "doctor/diagnosis/entries.h"
-#include "doctor/machine/variables.h"
 #include "doctor/report/page.h"
 
 enum {
@@ -61,10 +60,10 @@ static void print_build(const ferry_build *build, const doctor_page *page) {
 }
 
 static const char *proof_in_words(const doctor_route *route) {
-    if (!doctor_route_is_proven(route))
+    if (!route->proven)
         return route->proof ? "Not proven: it opened, but there was no GL to send a pattern to."
                             : "Predicted, not tried.";
-    if (strcmp(route->proof->context, "egl") == 0)
+    if (route->proof->context == DOCTOR_CONTEXT_EGL)
         return "Proven: a test pattern crossed it to an EGL context and read back intact.";
     return "Proven: a test pattern crossed it and read back intact.";
 }
@@ -79,20 +78,20 @@ static void print_route(const doctor_diagnosis *diagnosis, const doctor_page *pa
         LINE(page, "Route", "%s, because %s.", route->name, route->why);
     else
         LINE(page, "Route", "%s, on CUDA device %d (%s), because %s.", route->name, route->ordinal,
-             diagnosis->view.visible[route->ordinal].gpu->name, route->why);
+             diagnosis->listing.visible[route->ordinal].gpu->name, route->why);
     LINE(page, "", "%s%s", proof_in_words(route),
          route->proof && page->source ? " That was when the file was saved." : "");
 }
 
-static void print_entries(const doctor_view *view, const doctor_page *page) {
+static void print_entries(const doctor_listing *listing, const doctor_page *page) {
     int width = 0;
-    for (int i = 0; i < view->rules.entry_count; i++) {
-        const int length = (int)strlen(doctor_entry_quoted(&view->rules.entries[i]).text);
+    for (int i = 0; i < listing->rules.entry_count; i++) {
+        const int length = (int)strlen(doctor_entry_quoted(&listing->rules.entries[i]).text);
         if (length > width && length <= WIDEST_ENTRY)
             width = length;
     }
-    for (int i = 0; i < view->rules.entry_count; i++) {
-        const ferry_entry *entry = &view->rules.entries[i];
+    for (int i = 0; i < listing->rules.entry_count; i++) {
+        const ferry_entry *entry = &listing->rules.entries[i];
         const ferry_quoted quoted = doctor_entry_quoted(entry);
         const bool clean = entry->verdict == FERRY_ENTRY_SELECTS && !doctor_entry_has_junk(entry);
         fputs("  ", page->file);
@@ -100,25 +99,25 @@ static void print_entries(const doctor_view *view, const doctor_page *page) {
         if (strlen(quoted.text) > WIDEST_ENTRY)
             fprintf(page->file, "\n  %*s", width, "");
         fputs("  ", page->file);
-        doctor_page_paragraph(page, width + 4, "%s", doctor_entry_meaning(view, entry).text);
+        doctor_page_paragraph(page, width + 4, "%s", doctor_entry_meaning(listing, entry).text);
     }
 }
 
 static void print_variables(const doctor_diagnosis *diagnosis, const doctor_page *page) {
-    const doctor_view *view = &diagnosis->view;
+    const doctor_listing *listing = &diagnosis->listing;
     const char *order = doctor_variable_get(&diagnosis->machine->env, DOCTOR_ORDER);
-    if (order || view->value)
+    if (order || listing->value)
         fputc('\n', page->file);
     if (order) {
         doctor_page_put(page, DOCTOR_BOLD, DOCTOR_ORDER, 0);
         fprintf(page->file, "=%s\n", ferry_quote(order).text);
     }
-    if (!view->value)
+    if (!listing->value)
         return;
     doctor_page_put(page, DOCTOR_BOLD, DOCTOR_VISIBLE, 0);
-    fprintf(page->file, "=%s\n", ferry_quote(view->value).text);
-    if (!doctor_is_switched_off(view->value))
-        print_entries(view, page);
+    fprintf(page->file, "=%s\n", ferry_quote(listing->value).text);
+    if (!doctor_is_switched_off(listing->value))
+        print_entries(listing, page);
 }
 
 static void print_finding(const doctor_finding *finding, const doctor_page *page) {

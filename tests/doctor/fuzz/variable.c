@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "doctor/fuzz/fuzz.h"
-#include "doctor/machine/variables.h"
 
 static doctor_machine machine = {
     .os = {.container = DOCTOR_YES},

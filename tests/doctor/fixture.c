@@ -1,4 +1,4 @@
-#include "doctor/patient.h"
+#include "doctor/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// What CUDA sees of a machine under a value of CUDA_VISIBLE_DEVICES. Pure.
+// The devices that CUDA lists on a machine, under a value of CUDA_VISIBLE_DEVICES. Pure.
 #pragma once
 
 #include "doctor/machine/machine.h"
@@ -8,7 +8,8 @@ enum {
     DOCTOR_MAX_DEVICES = FERRY_MAX_GPUS * DOCTOR_MAX_INSTANCES
 };
 
-typedef struct doctor_view {
+typedef struct doctor_listing {
+    const doctor_machine *machine;
     const char *value; // NULL where it is not set
     ferry_order order;
     int driver_init; // cuInit's result with no variable set
@@ -26,15 +27,15 @@ typedef struct doctor_view {
     int cuda_init; // DOCTOR_UNKNOWN if it never returned
     int count;
     doctor_device visible[FERRY_MAX_GPUS];
-} doctor_view;
+} doctor_listing;
 
-void doctor_view_make(const doctor_machine *machine, const char *value, doctor_view *view);
+void doctor_listing_make(const doctor_machine *machine, const char *value, doctor_listing *listing);
 
 // CUDA's ordinal, or FERRY_NO_GPU.
-int doctor_view_ordinal(const doctor_view *view, doctor_device device);
+int doctor_listing_ordinal(const doctor_listing *listing, doctor_device device);
+
+// Empty where CUDA has no such ordinal.
+const char *doctor_listing_uuid(const doctor_listing *listing, int ordinal);
 
 // Whether the GPU, or an instance of it, is visible.
-bool doctor_view_shows(const doctor_view *view, const doctor_gpu *gpu);
-
-// The NVIDIA GPU that draws, visible or not; NULL if none does.
-const doctor_gpu *doctor_display_gpu(const doctor_machine *machine);
+bool doctor_listing_shows(const doctor_listing *listing, const doctor_gpu *gpu);

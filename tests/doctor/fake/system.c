@@ -1,25 +1,16 @@
-// The rest of a staged machine, put in by the linker: device nodes that even root may not open,
+// The rest of a staged machine: device nodes that even root may not open,
 // NVIDIA's EGL devices, and the CUDA runtime's double.
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <errno.h>
-#include <ferry.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "doctor/fake/role.h"
 #include "double/double.h"
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
-int __real_access(const char *path, int mode);
-int __wrap_access(const char *path, int mode);
-ferry_proc __real_eglGetProcAddress(const char *name);
-ferry_proc __wrap_eglGetProcAddress(const char *name);
-ferry_status __real_ferry_open(const ferry_desc *desc, size_t size, ferry **opened);
-ferry_status __wrap_ferry_open(const ferry_desc *desc, size_t size, ferry **opened);
-int __real_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
-int __wrap_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream);
+#include "support/shadow.h"
 
 static bool lists(const char *key, const char *text) {
     const cJSON *element = NULL;
@@ -30,9 +21,9 @@ static bool lists(const char *key, const char *text) {
     return false;
 }
 
-int __wrap_access(const char *path, int mode) {
-    if (!lists("denied_nodes", path))
-        return __real_access(path, mode);
+SHADOW int access(const char *name, int type) {
+    if (!lists("denied_nodes", name))
+        return REAL(access)(name, type);
     errno = EACCES;
     return -1;
 }
@@ -56,11 +47,11 @@ static EGLBoolean list_devices(EGLint room, EGLDeviceEXT *devices, EGLint *count
         devices[i] = &handles[gpus - 1 - i];
     EGLDeviceEXT real[64];
     EGLint real_count = 0;
-    ((PFNEGLQUERYDEVICESEXTPROC)__real_eglGetProcAddress("eglQueryDevicesEXT"))(64, real,
-                                                                                &real_count);
+    ((PFNEGLQUERYDEVICESEXTPROC)REAL(eglGetProcAddress)("eglQueryDevicesEXT"))(64, real,
+                                                                               &real_count);
     *count = gpus;
     for (int i = 0; i < real_count && *count < room && lists("egl_vendors", "mesa"); i++) {
-        const char *extensions = ((PFNEGLQUERYDEVICESTRINGEXTPROC)__real_eglGetProcAddress(
+        const char *extensions = ((PFNEGLQUERYDEVICESTRINGEXTPROC)REAL(eglGetProcAddress)(
             "eglQueryDeviceStringEXT"))(real[i], EGL_EXTENSIONS);
         if (extensions && strstr(extensions, "EGL_MESA_device_software"))
             devices[(*count)++] = real[i];
@@ -87,16 +78,16 @@ static EGLBoolean device_uuid(EGLDeviceEXT device, EGLint name, EGLint room, voi
     return name == 0x335C;
 }
 
-ferry_proc __wrap_eglGetProcAddress(const char *name) {
-    if (strcmp(name, "eglQueryDevicesEXT") == 0)
-        return (ferry_proc)list_devices;
-    if (strcmp(name, "eglQueryDeviceStringEXT") == 0)
-        return (ferry_proc)device_string;
-    if (strcmp(name, "eglQueryDeviceAttribEXT") == 0)
-        return (ferry_proc)device_attribute;
-    if (strcmp(name, "eglQueryDeviceBinaryEXT") == 0)
-        return (ferry_proc)device_uuid;
-    return __real_eglGetProcAddress(name);
+SHADOW double_proc eglGetProcAddress(const char *procname) {
+    if (strcmp(procname, "eglQueryDevicesEXT") == 0)
+        return (double_proc)list_devices;
+    if (strcmp(procname, "eglQueryDeviceStringEXT") == 0)
+        return (double_proc)device_string;
+    if (strcmp(procname, "eglQueryDeviceAttribEXT") == 0)
+        return (double_proc)device_attribute;
+    if (strcmp(procname, "eglQueryDeviceBinaryEXT") == 0)
+        return (double_proc)device_uuid;
+    return REAL(eglGetProcAddress)(procname);
 }
 
 // ---- The runtime --------------------------------------------------------------------------------
@@ -109,21 +100,16 @@ static double_gpu as_double(const cJSON *gpu) {
         .sms = role_number(gpu, "sms", 0),
         .capability = 10 * major + minor,
         .draws = strcmp(role_text(gpu, "uuid"), role_text(role_item("gl", NULL), "uuid")) == 0,
+        .launch_error = (cudaError_t)role_number(gpu, "fake_launch_error", 0),
         .prohibited = role_compute_mode(gpu) == 2,
         .busy = role_number(gpu, "fake_busy", 0) ||
                 (role_compute_mode(gpu) == 3 && role_number(gpu, "processes", 0) > 0),
     };
 }
 
-static const cJSON *visible[ROLE_MAX_GPUS];
-
-int __wrap_ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, ferry_stream stream) {
-    const int error = role_number(visible[double_current_device()], "fake_launch_error", 0);
-    return error ? error : __real_ferry_pattern_launch(data, bytes, salt, stream);
-}
-
 // Leaves the names of the GPUs that the trial could have opened in the file "tried".
-ferry_status __wrap_ferry_open(const ferry_desc *desc, size_t size, ferry **opened) {
+static void start_runtime(void) {
+    const cJSON *visible[ROLE_MAX_GPUS];
     role_misbehave("route");
     int count = 0, major = 0, minor = 0;
     role_dotted(role_text(role_item("driver", NULL), "cuda"), &major, &minor);
@@ -142,6 +128,9 @@ ferry_status __wrap_ferry_open(const ferry_desc *desc, size_t size, ferry **open
     if (tried)
         fclose(tried);
     double_reset(&machine);
-    return __real_ferry_open(desc, size, opened);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+// The trial's process sets its variables first, so the GPUs are listed only when it starts CUDA.
+__attribute__((constructor)) static void await_trial(void) {
+    double_reset(&(double_machine){.on_start = start_runtime});
+}

@@ -1,8 +1,6 @@
-#include "doctor/diagnosis/view.h"
+#include "doctor/diagnosis/listing.h"
 
 #include <string.h>
-
-#include "doctor/machine/variables.h"
 
 enum {
     FIRST_BRANCH_WITH_SEVERAL_INSTANCES = 570
@@ -37,10 +35,10 @@ static bool is_listable(const doctor_gpu *gpu) {
            (gpu->mig_mode != DOCTOR_YES || gpu->instance_count > 0);
 }
 
-static void add_device(doctor_view *view, int number, doctor_device device) {
+static void add_device(doctor_listing *listing, int number, doctor_device device) {
     const doctor_instance *instance = device.instance;
-    view->devices[view->device_count] = device;
-    view->candidates[view->device_count++] = (ferry_candidate){
+    listing->devices[listing->device_count] = device;
+    listing->candidates[listing->device_count++] = (ferry_candidate){
         .index = number,
         .gpu_uuid = device.gpu->uuid,
         .instance_uuid = instance ? instance->uuid : NULL,
@@ -48,45 +46,45 @@ static void add_device(doctor_view *view, int number, doctor_device device) {
     };
 }
 
-static void number_devices(const doctor_machine *machine, doctor_view *view) {
+static void number_devices(const doctor_machine *machine, doctor_listing *listing) {
     const doctor_gpu *sorted[FERRY_MAX_GPUS];
     int count = 0;
     for (const doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
         if (!is_listable(gpu))
             continue;
         int place = count++;
-        for (; place > 0 && comes_before(gpu, sorted[place - 1], view->order); place--)
+        for (; place > 0 && comes_before(gpu, sorted[place - 1], listing->order); place--)
             sorted[place] = sorted[place - 1];
         sorted[place] = gpu;
     }
-    view->device_count = 0;
+    listing->device_count = 0;
     for (int number = 0; number < count; number++) {
         const doctor_gpu *gpu = sorted[number];
         if (gpu->instance_count <= 0)
-            add_device(view, number, (doctor_device){gpu, NULL});
+            add_device(listing, number, (doctor_device){gpu, NULL});
         for (int i = 0; i < gpu->instance_count; i++)
-            add_device(view, number, (doctor_device){gpu, &gpu->instances[i]});
+            add_device(listing, number, (doctor_device){gpu, &gpu->instances[i]});
     }
 }
 
 // ---- The prediction, and the driver's own answer ------------------------------------------------
 
-static void predict(const doctor_machine *machine, doctor_view *view) {
+static void predict(const doctor_machine *machine, doctor_listing *listing) {
     const int branch = doctor_driver_branch(machine);
-    view->one_instance_only = branch > 0 && branch < FIRST_BRANCH_WITH_SEVERAL_INSTANCES;
-    const ferry_candidates candidates = {view->candidates, view->device_count,
-                                         view->one_instance_only};
-    ferry_visibility_read(view->value, &candidates, &view->rules);
+    listing->one_instance_only = branch > 0 && branch < FIRST_BRANCH_WITH_SEVERAL_INSTANCES;
+    const ferry_candidates candidates = {listing->candidates, listing->device_count,
+                                         listing->one_instance_only};
+    ferry_visibility_read(listing->value, &candidates, &listing->rules);
 
-    doctor_observed *predicted = &view->predicted;
+    doctor_observed *predicted = &listing->predicted;
     predicted->count = 0;
-    predicted->cuda_init = view->driver_init;
+    predicted->cuda_init = listing->driver_init;
     if (predicted->cuda_init == FERRY_INIT_OK)
-        predicted->cuda_init =
-            view->order == FERRY_ORDER_INVALID ? FERRY_INIT_INVALID_DEVICE : view->rules.cuda_init;
-    for (int i = 0; i < view->rules.count && predicted->cuda_init == FERRY_INIT_OK; i++)
+        predicted->cuda_init = listing->order == FERRY_ORDER_INVALID ? FERRY_INIT_INVALID_DEVICE
+                                                                     : listing->rules.cuda_init;
+    for (int i = 0; i < listing->rules.count && predicted->cuda_init == FERRY_INIT_OK; i++)
         ferry_text_set(predicted->visible[predicted->count++], FERRY_ID_SIZE, "%s",
-                       doctor_device_uuid(view->devices[view->rules.visible[i]]));
+                       doctor_device_uuid(listing->devices[listing->rules.visible[i]]));
 }
 
 static bool is_same_value(const char *first, const char *second) {
@@ -104,51 +102,40 @@ static bool was_asked(const doctor_machine *machine, const char *value) {
                          doctor_variable_get(&observed->env, DOCTOR_ORDER));
 }
 
-void doctor_view_make(const doctor_machine *machine, const char *value, doctor_view *view) {
-    view->value = value;
-    view->order = ferry_order_read(doctor_variable_get(&machine->env, DOCTOR_ORDER));
-    view->driver_init = driver_init(machine);
-    number_devices(machine, view);
-    predict(machine, view);
+void doctor_listing_make(const doctor_machine *machine, const char *value,
+                         doctor_listing *listing) {
+    listing->machine = machine;
+    listing->value = value;
+    listing->order = ferry_order_read(doctor_variable_get(&machine->env, DOCTOR_ORDER));
+    listing->driver_init = driver_init(machine);
+    number_devices(machine, listing);
+    predict(machine, listing);
 
-    view->asked = was_asked(machine, value);
-    const doctor_observed *answer = view->asked ? &machine->observed : &view->predicted;
+    listing->asked = was_asked(machine, value);
+    const doctor_observed *answer = listing->asked ? &machine->observed : &listing->predicted;
     const bool hung = doctor_probe_failed(machine, DOCTOR_PROBE_VISIBLE);
-    view->cuda_init = hung ? DOCTOR_UNKNOWN : answer->cuda_init;
-    view->count = view->cuda_init == FERRY_INIT_OK ? answer->count : 0;
-    for (int i = 0; i < view->count; i++)
-        view->visible[i] = doctor_device_with_uuid(machine, answer->visible[i]);
+    listing->cuda_init = hung ? DOCTOR_UNKNOWN : answer->cuda_init;
+    listing->count = listing->cuda_init == FERRY_INIT_OK ? answer->count : 0;
+    for (int i = 0; i < listing->count; i++)
+        listing->visible[i] = doctor_device_with_uuid(machine, answer->visible[i]);
 }
 
-int doctor_view_ordinal(const doctor_view *view, doctor_device device) {
-    for (int i = 0; i < view->count; i++)
-        if (view->visible[i].gpu == device.gpu && view->visible[i].instance == device.instance)
+int doctor_listing_ordinal(const doctor_listing *listing, doctor_device device) {
+    for (int i = 0; i < listing->count; i++)
+        if (listing->visible[i].gpu == device.gpu &&
+            listing->visible[i].instance == device.instance)
             return i;
     return FERRY_NO_GPU;
 }
 
-bool doctor_view_shows(const doctor_view *view, const doctor_gpu *gpu) {
-    for (int i = 0; i < view->count; i++)
-        if (view->visible[i].gpu == gpu)
-            return true;
-    return false;
+const char *doctor_listing_uuid(const doctor_listing *listing, int ordinal) {
+    return ordinal >= 0 && ordinal < listing->count ? doctor_device_uuid(listing->visible[ordinal])
+                                                    : "";
 }
 
-const doctor_gpu *doctor_display_gpu(const doctor_machine *machine) {
-    const doctor_gl *gl = &machine->gl;
-    if (!doctor_is_nvidia_gl(gl))
-        return NULL;
-    if (gl->uuid[0])
-        return doctor_gpu_with_uuid(machine, gl->uuid);
-    // An old driver's GL has no UUID, but its renderer is the GPU's name and "/PCIe/SSE2".
-    const doctor_gpu *found = NULL;
-    const size_t length = strcspn(gl->renderer, "/");
-    for (const doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
-        if (strlen(gpu->name) != length || strncasecmp(gpu->name, gl->renderer, length) != 0)
-            continue;
-        if (found)
-            return NULL;
-        found = gpu;
-    }
-    return found;
+bool doctor_listing_shows(const doctor_listing *listing, const doctor_gpu *gpu) {
+    for (int i = 0; i < listing->count; i++)
+        if (listing->visible[i].gpu == gpu)
+            return true;
+    return false;
 }

@@ -1,0 +1,132 @@
+// The probes that need graphics: EGL's devices, who draws a window, and the trial of the route.
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <string.h>
+
+#include "base/say.h"
+#include "display/display.h"
+#include "doctor/machine/file.h"
+#include "doctor/probe/probe.h"
+
+// EGL_EXT_device_persistent_id, which older headers lack.
+enum {
+    DEVICE_UUID = 0x335C
+};
+typedef EGLBoolean (*query_binary)(EGLDeviceEXT, EGLint, EGLint, void *, EGLint *);
+
+static void describe_device(EGLDeviceEXT device, struct doctor_egl_device *described) {
+    const PFNEGLQUERYDEVICESTRINGEXTPROC string =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    const PFNEGLQUERYDEVICEATTRIBEXTPROC attribute =
+        (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
+    const query_binary binary = (query_binary)eglGetProcAddress("eglQueryDeviceBinaryEXT");
+    const char *extensions = string ? string(device, EGL_EXTENSIONS) : NULL;
+
+    *described = (struct doctor_egl_device){.vendor = "mesa", .cuda_ordinal = DOCTOR_UNKNOWN};
+    if (!extensions || !strstr(extensions, "EGL_NV_device_cuda"))
+        return;
+    described->vendor = "nvidia";
+    unsigned char uuid[16];
+    EGLint size = 0;
+    EGLAttrib ordinal = 0;
+    if (binary && strstr(extensions, "EGL_EXT_device_persistent_id") &&
+        binary(device, DEVICE_UUID, sizeof uuid, uuid, &size) && size == sizeof uuid)
+        ferry_format_uuid(described->uuid, uuid);
+    else if (attribute && attribute(device, EGL_CUDA_DEVICE_NV, &ordinal))
+        described->cuda_ordinal = (int)ordinal;
+}
+
+void doctor_ask_egl(doctor_egl_answer *answer) {
+    const PFNEGLQUERYDEVICESEXTPROC list =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT devices[FERRY_MAX_GPUS];
+    EGLint count = 0;
+    if (list && list(FERRY_MAX_GPUS, devices, &count))
+        for (; answer->count < count; answer->count++)
+            describe_device(devices[answer->count], &answer->devices[answer->count]);
+    answer->complete = true;
+}
+
+// ---- Contexts -----------------------------------------------------------------------------------
+
+// Each probe's process has its own, which ends with it.
+static ferry_display display;
+
+// Returns why there is no window, or NULL.
+static const char *open_window(void) {
+    const ferry_display_desc desc = {
+        "ferry-doctor", {64, 64}, FERRY_WANT_WINDOW, FERRY_DRAW_DISPLAY};
+    if (ferry_display_open(&display, &desc))
+        return NULL;
+    return display.why_no_window.text[0] ? display.why_no_window.text : ferry_last_said();
+}
+
+void doctor_ask_display(doctor_machine *machine, doctor_gpu *drawing) {
+    doctor_gl *gl = &machine->gl;
+    const char *error = open_window();
+    if (error) {
+        FERRY_SET(machine->gl_error, "%s", error);
+        return;
+    }
+    *gl = (doctor_gl){.present = true, .interop = DOCTOR_UNKNOWN};
+    FERRY_SET(gl->vendor, "%s", display.window.vendor);
+    FERRY_SET(gl->renderer, "%s", display.window.renderer);
+    if (doctor_is_nvidia_gl(gl)) {
+        FERRY_SET(gl->uuid, "%s", display.window.uuid);
+        gl->interop = doctor_ask_cuda_about_gl(drawing);
+    }
+}
+
+// With no display the plan is for another vendor's context, and Mesa's is one. Failing that, the
+// GPU's own context can take the staged route too. Failing both, the GPU is only opened.
+static int open_headless(ferry_desc *desc, bool on_gpu) {
+    const ferry_display_desc mesa = {.want = FERRY_WANT_MESA};
+    const ferry_display_desc own = {.want = FERRY_WANT_HEADLESS,
+                                    .compute = {.device = desc->device}};
+    const bool opened =
+        ferry_display_open(&display, &mesa) || (on_gpu && ferry_display_open(&display, &own));
+    if (display.drawing_device != FERRY_NO_GPU)
+        desc->route = ferry_route_get(FERRY_ROUTE_STAGED)->name;
+    if (on_gpu && !opened)
+        desc->route = ferry_route_get(FERRY_ROUTE_AUTO)->name;
+    return opened ? DOCTOR_CONTEXT_EGL : DOCTOR_CONTEXT_NONE;
+}
+
+// ---- The trial ----------------------------------------------------------------------------------
+
+static void record_message(void *user, ferry_message_id id, const char *text) {
+    doctor_proof *proof = user;
+    if (id == FERRY_MESSAGE_GPU_PASSED_OVER && !proof->passed_over[0]) {
+        FERRY_SET(proof->passed_over, "%s", text);
+        proof->reason = (int)(ferry_last_reason() ? ferry_last_reason() : FERRY_REASON_GPU_FAILED);
+    }
+    if (id == FERRY_MESSAGE_ROUTE_FELL_BACK)
+        FERRY_SET(proof->fell_back, "%s", text);
+}
+
+void doctor_try_route(const doctor_listing *listing, const char *device, doctor_proof *proof) {
+    ferry_desc desc = {.device = device, .accept_cpu = true, .log = record_message, .user = proof};
+    const bool in_window = listing->machine->gl.present;
+    const char *no_window = in_window ? open_window() : NULL;
+    proof->context =
+        in_window ? DOCTOR_CONTEXT_WINDOW : open_headless(&desc, proof->planned_compute[0]);
+    if (proof->context != DOCTOR_CONTEXT_NONE)
+        desc.get_proc_address = display.backend->get_proc_address;
+
+    ferry *opened = NULL;
+    if (no_window)
+        FERRY_SET(proof->error, "no window opened: %s", doctor_redact_message(no_window).text);
+    else if (ferry_open(&desc, &opened) != FERRY_OK)
+        FERRY_SET(proof->error, "%s", ferry_last_error());
+    if (!opened && !proof->passed_over[0] && ferry_last_reason())
+        proof->reason = (int)ferry_last_reason();
+    if (opened) {
+        const ferry_info *info = ferry_get_info(opened);
+        proof->route =
+            info->route_index == FERRY_ROUTE_NONE ? FERRY_ROUTE_COUNT : info->route_index;
+        FERRY_SET(proof->compute, "%s", doctor_listing_uuid(listing, info->device));
+    }
+    proof->present = true;
+    ferry_close(opened);
+}

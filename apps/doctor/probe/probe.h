@@ -1,0 +1,83 @@
+// Examining the machine that this runs on. A driver may crash or hang, so each question is asked in
+// a process of its own, which writes its answer as it goes: what it learnt before a hang is kept.
+#pragma once
+
+#include "doctor/diagnosis/listing.h"
+
+typedef struct doctor_gather_options {
+    const char *visible; // in place of CUDA_VISIBLE_DEVICES, or NULL
+    const char *device;  // --device, or NULL
+    double seconds;      // for each probe
+    bool with_graphics;  // ask EGL and the display, and try the route
+} doctor_gather_options;
+
+// Fails only for lack of memory: whatever goes wrong in a probe is a fact about the machine.
+bool doctor_gather(doctor_gather_options options, doctor_machine *machine);
+
+// ---- The questions ------------------------------------------------------------------------------
+
+#define DOCTOR_MIB(bytes) ((int)(((bytes) + (1U << 19U)) >> 20U))
+
+// CUDA and NVML number the compute modes alike.
+static inline int doctor_compute_mode(int code) {
+    if (code == 0)
+        return DOCTOR_MODE_DEFAULT;
+    return code == 2 ? DOCTOR_MODE_PROHIBITED : DOCTOR_MODE_EXCLUSIVE;
+}
+
+typedef struct doctor_cuda_answer {
+    bool loaded;
+    doctor_loaded library;
+    ferry_message load_error;
+    int version; // 0 where it does not say
+    bool complete;
+    int init;
+    int count;
+    doctor_gpu gpus[FERRY_MAX_GPUS]; // by ordinal; a MIG instance is its GPU's only one here
+} doctor_cuda_answer;
+
+typedef struct doctor_nvml_answer {
+    doctor_loaded library;
+    char driver_version[FERRY_ID_SIZE];
+    int count;
+    doctor_gpu gpus[FERRY_MAX_GPUS];
+} doctor_nvml_answer;
+
+typedef struct doctor_egl_answer {
+    bool complete;
+    int count;
+    struct doctor_egl_device {
+        const char *vendor;
+        char uuid[FERRY_ID_SIZE];
+        int cuda_ordinal;
+    } devices[FERRY_MAX_GPUS];
+} doctor_egl_answer;
+
+typedef struct doctor_answers {
+    doctor_nvml_answer nvml;
+    doctor_cuda_answer all;  // with CUDA's variables taken away
+    doctor_cuda_answer seen; // with the machine's
+    doctor_egl_answer egl;
+    doctor_gpu drawing; // what cuGLGetDevices names
+} doctor_answers;
+
+// What libcuda lists under this process's variables. It creates no context.
+void doctor_ask_cuda(doctor_cuda_answer *answer);
+
+// Whether cuGLGetDevices names a GPU for the current GL context, and which.
+int doctor_ask_cuda_about_gl(doctor_gpu *gpu);
+
+// What nvidia-smi would list. NVML takes no notice of CUDA's variables.
+void doctor_ask_nvml(doctor_nvml_answer *answer);
+
+// Lists EGL's devices, and opens none of them.
+void doctor_ask_egl(doctor_egl_answer *answer);
+
+// Fills in `gl` or `gl_error`, from a window that is never shown.
+void doctor_ask_display(doctor_machine *machine, doctor_gpu *drawing);
+
+// The trial: opens Ferry as a demo would, and completes a proof whose plan is filled in.
+void doctor_try_route(const doctor_listing *listing, const char *device, doctor_proof *proof);
+
+// Puts the answers together into one machine. Pure.
+void doctor_merge(const doctor_answers *answers, doctor_machine *machine);
