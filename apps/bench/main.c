@@ -1,7 +1,7 @@
 // ferry-bench: times verified frames on every route that the machine has.
 #include "base/output.h"
 #include "base/params.h"
-#include "bench/methods.h"
+#include "bench/run.h"
 #include "display/display.h"
 #include "display/status.h"
 

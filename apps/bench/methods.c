@@ -1,7 +1,7 @@
-#include "bench/methods.h"
-
+// The ways to move a frame that are timed.
 #include "base/cuda_error.h"
 #include "base/pattern.h"
+#include "bench/run.h"
 
 #if FERRY_WITH_CUDA
 #include <cuda_runtime_api.h>

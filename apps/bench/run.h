@@ -37,6 +37,10 @@ typedef struct bench_method {
     bool (*prepare)(bench_run *run); // optional, and not timed: comes before each batch
 } bench_method;
 
+// One of Ferry's channels, and two baselines. methods.c has them.
+extern const bench_method bench_channel;
+extern const bench_method bench_link, bench_naive; // only in a CUDA build
+
 // Runs batches for about `seconds`, and fills the cell with their median or with the problem.
 void bench_measure(const bench_method *method, bench_run *run, double seconds);
 

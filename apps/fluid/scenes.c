@@ -1,7 +1,5 @@
 #include "scenes.h"
 
-#include "stirrer.h"
-
 typedef struct cell {
     double u, v;
     double hue;

@@ -3,7 +3,6 @@
 #include "compute/graph.h"
 #include "kernels.cu"
 #include "scenes.h"
-#include "stirrer.h"
 
 // Pressure and viscosity: a transform, a pass over the waves, and a transform back. On a GPU that
 // is five short kernels, so they are launched as one graph.

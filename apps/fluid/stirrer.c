@@ -1,4 +1,4 @@
-#include "stirrer.h"
+#include "scenes.h"
 
 // After a touch it leaves the fluid to the user for this long, and then takes as long to come back.
 static const double patience = 3;

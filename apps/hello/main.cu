@@ -93,18 +93,7 @@ static void draw(GLFWwindow *window, GLuint heights) {
     glfwSwapBuffers(window);
 }
 
-static const char usage[] = R"(Usage: ferry-hello [--frames N]
-A kernel ripples a sheet of points, and GL draws them.
-
-  --frames N          stop after N frames, which is 0 or more
-  --help              print this
-  --version           print the version
-
-FERRY_ROUTE and FERRY_DEVICE choose the route and the GPU. Esc quits.
-Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.
-)";
-
-// The N of "--frames N", or -1 for no limit.
+// The N of "--frames N", or -1 for no limit. FERRY_ROUTE and FERRY_DEVICE take the place of flags.
 static long frames_asked(int argc, char **argv) {
     char *end = nullptr;
     const long frames = argc == 3 && !strcmp(argv[1], "--frames") ? strtol(argv[2], &end, 10) : -1;
@@ -113,7 +102,7 @@ static long frames_asked(int argc, char **argv) {
     if (!strcmp(argv[1], "--version"))
         exit(puts("ferry-hello " FERRY_VERSION) < 0);
     const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
-    fputs(usage, help ? stdout : stderr);
+    fputs("Usage: ferry-hello [--frames N | --help | --version]\n", help ? stdout : stderr);
     exit(help ? 0 : 2);
 }
 

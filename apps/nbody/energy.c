@@ -1,4 +1,4 @@
-#include "energy.h"
+#include "host.h"
 
 #include <stdio.h>
 

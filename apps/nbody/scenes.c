@@ -1,4 +1,4 @@
-#include "scenes.h"
+#include "host.h"
 
 #include "galaxy.h"
 

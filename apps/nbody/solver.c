@@ -1,7 +1,6 @@
 // The order of the n-body step, and its memory.
-#include "energy.h"
+#include "host.h"
 #include "kernels.cu"
-#include "scenes.h"
 
 typedef struct nbody {
     compute_device *device;

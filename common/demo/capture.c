@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/interrupt.h"
-#include "demo/report.h"
 
 bool demo_capture_open(demo_capture *self, demo_state *state) {
     const demo_options *options = state->options;

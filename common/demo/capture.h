@@ -22,3 +22,7 @@ bool demo_capture_finish(demo_capture *self, demo_state *state);
 bool demo_capture_screenshot(demo_state *state, const char *path);
 // Saves the dump and the report, and checks the result. With no channel, this needs no GL.
 bool demo_capture_results(demo_state *state, bool verify);
+
+// A run's figures: a line for people, and --report's JSON for scripts.
+void demo_report_say(const demo_state *state);
+bool demo_report_save(const demo_state *state, double verify_error, demo_verdict verdict);

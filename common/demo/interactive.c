@@ -1,5 +1,4 @@
-#include "demo/interactive.h"
-
+// The loop of a window that runs until it is closed.
 #include <math.h>
 
 #include "demo/change.h"

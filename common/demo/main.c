@@ -5,9 +5,7 @@
 
 #include "base/interrupt.h"
 #include "demo/change.h"
-#include "demo/interactive.h"
 #include "demo/loop.h"
-#include "demo/report.h"
 #include "demo/route.h"
 
 enum {

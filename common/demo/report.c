@@ -1,7 +1,5 @@
-#include "demo/report.h"
-
 #include "base/json.h"
-#include "base/output.h"
+#include "demo/capture.h"
 #include "demo/route.h"
 
 // Undrawn, a frame is only its step, and the host's clock would time only the queueing of it.

@@ -26,3 +26,7 @@ void demo_simulation_destroy(demo_simulation *simulation); // accepts NULL
 // Takes timed steps in a frame that has been begun. With no steps, it only fills the frame.
 bool demo_simulation_step(demo_simulation *simulation, double dt, int steps);
 bool demo_simulation_tune(demo_simulation *simulation, const demo_setup *setup);
+
+// These come before and after the steps.
+bool demo_frame_begin(demo_frame *frame);
+bool demo_frame_submit(const demo_frame *frame);

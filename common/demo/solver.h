@@ -3,8 +3,24 @@
 #pragma once
 
 #include "base/say.h"
-#include "demo/frame.h"
+#include "compute/device.h"
 #include "demo/setup.h"
+
+// The memory that a step fills: a slot of a Ferry channel or, where nothing is drawn, plain memory.
+typedef struct demo_frame {
+    void *data;        // on the CPU it may be written, but not read
+    size_t bytes;      // how many the frame carries
+    const void *input; // what GL has drawn for this step, or NULL
+
+    // The rest is the shell's.
+    compute_device *device;
+    ferry_channel *channel; // NULL for plain memory
+    size_t room;
+    void *plain;
+} demo_frame;
+
+// For a step whose frames vary in size. This may move `data`, and loses what is in it.
+bool demo_frame_set_bytes(demo_frame *frame, size_t bytes);
 
 // What a run's last state is worth, from best to worst. The last two fail the run.
 typedef enum demo_verdict {

@@ -59,6 +59,9 @@ typedef struct ferry_display_backend {
     ferry_input (*poll)(bool idle);
 } ferry_display_backend;
 
+extern const ferry_display_backend ferry_window_backend, ferry_headless_backend;
+extern const ferry_display_backend ferry_readback_backend; // needs both of those to be open
+
 struct ferry_display {
     const ferry_display_backend *backend;
     ferry_canvas canvas;

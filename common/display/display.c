@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "display/headless.h"
-#include "display/readback.h"
 #include "display/status.h"
 #include "display/window.h"
 #include "plan/request.h"

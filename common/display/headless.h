@@ -3,8 +3,6 @@
 
 #include "display/backend.h"
 
-extern const ferry_display_backend ferry_headless_backend;
-
 // Makes a context current on that CUDA device or, given -1, on Mesa. No other CUDA device is used,
 // since it may be someone else's. It says nothing if it fails.
 bool ferry_headless_open(struct ferry_headless *headless, int cuda_device);

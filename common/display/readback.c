@@ -1,5 +1,9 @@
-#include "display/readback.h"
-
+// Carries finished pictures from the context that draws them to a window on another GL.
+//
+//     the compute GPU   | draw n | read n | draw n+1 | read n+1 |
+//     the window        |   show n-1      |   show n            |
+//
+// The reading is a backward channel to host memory. Between calls the drawing context is current.
 #include "display/headless.h"
 #include "display/status.h"
 #include "display/window.h"

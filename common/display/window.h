@@ -4,8 +4,6 @@
 #include "display/backend.h"
 #include "display/loss.h"
 
-extern const ferry_display_backend ferry_window_backend;
-
 // Makes a hidden window and makes its context current. Otherwise says why in `error`.
 bool ferry_window_open(const char *title, ferry_extent size, ferry_message *error);
 ferry_native ferry_window_native(void);

@@ -1,7 +1,6 @@
 // Gravity against sums in double precision, and against theory. With "gpu", on both kernels.
 #include "demo/solver.h"
-#include "energy.h"
-#include "scenes.h"
+#include "host.h"
 #include "solver.h"
 #include "support/simulation.h"
 #include "support/test.h"

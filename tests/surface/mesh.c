@@ -1,9 +1,10 @@
 // The mesh against theory. With "gpu", on a GPU.
 #include <stdlib.h>
 
-#include "sums.h"
+#include "nets.h"
 #include "support/simulation.h"
 #include "support/test.h"
+#include "surface.h"
 
 typedef struct mesh {
     surface_quad *quads;
