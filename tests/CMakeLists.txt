@@ -83,7 +83,7 @@ foreach(source library/plan library/channels_cpu demo/numbers demo/flags demo/fi
 endforeach()
 foreach(name classic heights motion surface)
     ferry_test_program(ocean/${name} ocean_solver ferry_demo ferry)
-    target_sources(ocean_${name} PRIVATE ocean/probe.c support/simulation.c)
+    target_sources(ocean_${name} PRIVATE ocean/probe.c)
     ferry_test(ocean_${name})
 endforeach()
 foreach(name library_plan library_channels_cpu demo_numbers demo_flags demo_files ocean_program

@@ -93,7 +93,13 @@ static void draw(GLFWwindow *window, GLuint heights) {
     glfwSwapBuffers(window);
 }
 
-// The N of "--frames N", or -1 for no limit. FERRY_ROUTE and FERRY_DEVICE take the place of flags.
+static const char usage[] =
+    "Usage: ferry-hello [--frames N]\nA kernel ripples a sheet of points.\n\n"
+    "  --frames N          stop after N frames\n\n"
+    "FERRY_ROUTE and FERRY_DEVICE choose the route and the GPU. Esc quits.\n"
+    "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n";
+
+// The N of "--frames N", or -1 for no limit.
 static long frames_asked(int argc, char **argv) {
     char *end = nullptr;
     const long frames = argc == 3 && !strcmp(argv[1], "--frames") ? strtol(argv[2], &end, 10) : -1;
@@ -102,7 +108,7 @@ static long frames_asked(int argc, char **argv) {
     if (!strcmp(argv[1], "--version"))
         exit(puts("ferry-hello " FERRY_VERSION) < 0);
     const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
-    fputs("Usage: ferry-hello [--frames N | --help | --version]\n", help ? stdout : stderr);
+    fputs(usage, help ? stdout : stderr);
     exit(help ? 0 : 2);
 }
 

@@ -8,21 +8,30 @@
 #include "support/simulation.h"
 #include "support/test.h"
 
-static simulation open_with(const bloom_settings *settings, const compute_texel *input) {
-    const size_t pixels = bloom_pixels(settings), bytes = pixels * sizeof *input;
-    const demo_processor *processor = demo_processor_of(simulation_stream());
-    simulation run = simulation_open(settings, 1, bytes, BLOOM_COLOURS * pixels);
-    void *copy = processor->allocate(bytes);
-    assert_true(copy && processor->copy(copy, input, bytes, simulation_stream()));
-    run.room.input = copy;
+typedef struct bloom_case {
+    ferry_extent picture;
+    bloom_settings settings;
+} bloom_case;
+
+static size_t pixels_of(const bloom_case *self) {
+    return (size_t)self->picture.width * (size_t)self->picture.height;
+}
+
+static simulation open_with(const bloom_case *self, const compute_texel *input) {
+    const size_t bytes = pixels_of(self) * sizeof *input;
+    simulation run = simulation_open((demo_setup){&self->settings, self->picture}, bytes,
+                                     BLOOM_COLOURS * pixels_of(self));
+    void *copy = compute_allocate(&run.inner->device, bytes);
+    assert_true(copy && compute_copy(&run.inner->device, copy, input, bytes));
+    run.inner->frame.input = copy;
     simulation_run(&run, 0, 1);
-    processor->release(copy);
     return run;
 }
 
-static void convolve_directly(const bloom_settings *settings, const compute_texel *input,
-                              int colour, float *result) {
-    const int width = settings->picture.width, height = settings->picture.height;
+static void convolve_directly(const bloom_case *self, const compute_texel *input, int colour,
+                              float *result) {
+    const bloom_settings *settings = &self->settings;
+    const int width = self->picture.width, height = self->picture.height;
     const bloom_job lens = {.reach = (int)settings->size / 2,
                             bloom_iris_of((int)settings->blades, settings->turn)};
     const int side = 2 * lens.reach + 1;
@@ -47,12 +56,12 @@ static void convolve_directly(const bloom_settings *settings, const compute_texe
 
 // In the first, the padding is exactly the pattern's reach. In the last, the pattern is the larger.
 TEST(it_matches_direct_convolution) {
-    static const bloom_settings cases[] = {{{44, 28}, 40, 6, 15, 1},
-                                           {{37, 23}, 21, 5, 70, 0.4},
-                                           {{1, 1}, 8, 3, 0, 0.5},
-                                           {{9, 14}, 64, 12, 33, 0.7}};
+    static const bloom_case cases[] = {{{44, 28}, {40, 6, 15, 1}},
+                                       {{37, 23}, {21, 5, 70, 0.4}},
+                                       {{1, 1}, {8, 3, 0, 0.5}},
+                                       {{9, 14}, {64, 12, 33, 0.7}}};
     for (size_t i = 0; i < COUNT(cases); i++) {
-        const size_t pixels = bloom_pixels(&cases[i]);
+        const size_t pixels = pixels_of(&cases[i]);
         static compute_texel input[44 * 28];
         static float expected[44 * 28];
         for (size_t at = 0; at < pixels; at++)
@@ -72,7 +81,7 @@ TEST(it_matches_direct_convolution) {
 TEST(a_lamp_in_one_corner_does_not_reach_the_others) {
     static compute_texel input[64 * 48];
     input[0] = compute_texel_of(1000, 1000, 1000, 1);
-    simulation run = open_with(&(bloom_settings){{64, 48}, 64, 4, 0, 1}, input);
+    simulation run = open_with(&(bloom_case){{64, 48}, {64, 4, 0, 1}}, input);
     assert_between((double)run.state[3], 0.01, 1000);
     for (int at = 0; at < 64 * 48; at++)
         if (at % 64 > 32 || at / 64 > 32)

@@ -1,8 +1,7 @@
 // The check at the end of a run: on the CPU, and with the argument "gpu", on a GPU.
 #include <math.h>
 
-#include "compute/processor.h"
-#include "demo/verdict.h"
+#include "demo/solver.h"
 #include "support/gpu.h"
 #include "support/program.h"
 
@@ -70,20 +69,19 @@ TEST(a_bad_run_saves_its_files_and_names_flags_that_cure_it) {
 }
 
 TEST(one_value_that_is_not_finite_is_found_anywhere) {
-    ferry_stream stream = gpu ? ferry_get_info(gpu)->stream : NULL;
-    const demo_processor *processor = demo_processor_of(stream);
+    compute_device device = gpu ? compute_device_of(ferry_get_info(gpu)) : compute_cpu();
     const size_t count = (2 << 20) + 3, bytes = count * sizeof(float);
-    float *values = processor->allocate(bytes);
+    float *values = compute_allocate(&device, bytes);
     assert_non_null(values);
     const size_t places[] = {0, 1 << 20, count - 1};
     const float bad[] = {INFINITY, -INFINITY, NAN};
     for (size_t i = 0; i < COUNT(places); i++) {
-        assert_true(processor->clear(values, bytes, stream));
-        assert_int_equal(demo_check_finite(values, bytes, stream), DEMO_SOUND);
-        assert_true(processor->copy(values + places[i], &bad[i], sizeof *bad, stream));
-        assert_int_equal(demo_check_finite(values, bytes, stream), DEMO_MEANINGLESS);
+        assert_true(compute_clear(&device, values, bytes));
+        assert_int_equal(demo_check_finite(&device, values, bytes), DEMO_SOUND);
+        assert_true(compute_copy(&device, values + places[i], &bad[i], sizeof *bad));
+        assert_int_equal(demo_check_finite(&device, values, bytes), DEMO_MEANINGLESS);
     }
-    processor->release(values);
+    compute_close(&device);
     assert_int_equal(demo_verdict_of((double)NAN, 1, 2), DEMO_MEANINGLESS);
 }
 

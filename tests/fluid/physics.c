@@ -8,7 +8,7 @@
 #include "support/test.h"
 
 static simulation open_flow(fluid_settings settings) {
-    return simulation_open(&settings, 3, 12 * fluid_cells(&settings),
+    return simulation_open((demo_setup){&settings, .seed = 3}, 12 * fluid_cells(&settings),
                            fluid_state_floats(&settings));
 }
 
@@ -119,7 +119,7 @@ TEST(tracers_move_and_keep_to_their_streamlines_and_dye_is_kept) {
 static double energy_after(double stirring, bool touched) {
     simulation run = open_flow((fluid_settings){FLUID_PRESET_CLASSIC, FLUID_STIR, 64, 3, stirring});
     if (touched)
-        run.solver->touch(run.instance, (demo_pointer){.down = true});
+        fluid_solver.steer(run.inner->self, (demo_pointer){.down = true});
     simulation_run(&run, 0.05, 40);
     const double energy = mean_of(run.state, 2 * 64 * 64, 2);
     simulation_close(&run);
@@ -138,7 +138,8 @@ TEST(a_drag_pushes_the_fluid_under_it_the_same_way) {
     simulation run = open_flow((fluid_settings){FLUID_PRESET_INK, FLUID_TAYLOR_GREEN, size, 1});
     simulation_run(&run, 0.5, 10);
     for (int i = -3; i <= 0; i++) {
-        run.solver->touch(run.instance, (demo_pointer){{0.25F, -0.25F + 0.01F * (float)i}, true});
+        fluid_solver.steer(run.inner->self,
+                           (demo_pointer){{0.25F, -0.25F + 0.01F * (float)i}, true});
         simulation_run(&run, 0.02, 1);
     }
     assert_between((double)run.state[under], -0.05, 0.05);

@@ -12,12 +12,12 @@ enum {
 };
 
 static fractal_settings view_of(fractal_set set, double x, double y, double zoom) {
-    return (fractal_settings){{WIDTH, HEIGHT}, set, 3000, 1, x, y, zoom, 0, -0.8, 0.156};
+    return (fractal_settings){set, 3000, 1, x, y, zoom, 0, -0.8, 0.156};
 }
 
-static simulation open_view(const fractal_settings *settings) {
-    return simulation_open(settings, 1, 4 * fractal_pixels(settings),
-                           3 * (fractal_pixels(settings) + fractal_blocks(settings)));
+static simulation open_view(const fractal_settings *settings, ferry_extent size) {
+    const size_t pixels = (size_t)size.width * (size_t)size.height;
+    return simulation_open((demo_setup){settings, size, .seed = 1}, 4 * pixels, 3 * pixels);
 }
 
 // Gives the distance to the set in pixels, or 0 inside it, and the count with its fraction.
@@ -37,7 +37,7 @@ static double iterate(long double complex z, long double complex c, bool julia, 
 
 // The lighting scales red and blue alike, so which is stronger depends on the count alone.
 static void assert_matches_plain_iteration(fractal_settings settings) {
-    simulation run = open_view(&settings);
+    simulation run = open_view(&settings, (ferry_extent){WIDTH, HEIGHT});
     const bool julia = settings.set == FRACTAL_JULIA;
     const long double pixel = 4.6L * powl(10, (long double)-settings.zoom) / WIDTH;
     const long double complex i = (long double complex)I,
@@ -79,8 +79,7 @@ TEST(so_does_a_view_that_is_under_1e_minus_12_wide) {
 // Counting by its black pixels misses only the filaments, which have no area to speak of.
 TEST(the_mandelbrot_sets_area_is_about_1_5066) {
     fractal_settings settings = view_of(FRACTAL_MANDELBROT, -0.6, 0, 0.2);
-    settings.picture = (ferry_extent){400, 400};
-    simulation run = open_view(&settings);
+    simulation run = open_view(&settings, (ferry_extent){400, 400});
     int black = 0;
     for (int at = 0; at < 400 * 400; at++)
         black += run.state[3 * at] + run.state[3 * at + 1] + run.state[3 * at + 2] == 0;

@@ -1,7 +1,6 @@
 // Gravity against sums in double precision, and against theory. With "gpu", on both kernels.
 #include "demo/solver.h"
 #include "host.h"
-#include "solver.h"
 #include "support/simulation.h"
 #include "support/test.h"
 
@@ -12,26 +11,10 @@ enum {
 };
 
 static nbody_kernel kernel;
-static bool has_watchdog;
-
-#if FERRY_WITH_CUDA
-#include <cuda_runtime_api.h>
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
-cudaError_t __real_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
-cudaError_t __wrap_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
-cudaError_t __wrap_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    const cudaError_t error = __real_cudaDeviceGetAttribute(value, attribute, device);
-    if (attribute == cudaDevAttrKernelExecTimeout && has_watchdog)
-        *value = 1;
-    return error;
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#endif
 
 static simulation open_scene(nbody_scene scene, int count, double softening) {
     const nbody_settings settings = {scene, kernel, count, softening};
-    return simulation_open(&settings, 7, (size_t)count * sizeof(nbody_vector),
+    return simulation_open((demo_setup){&settings, .seed = 7}, (size_t)count * sizeof(nbody_vector),
                            (size_t)count * NBODY_STATE_FLOATS);
 }
 
@@ -76,13 +59,27 @@ TEST(forces_match_a_double_sum_at_awkward_sizes) {
     assert_forces(NBODY_PLUMMER, 1000, 0);
 }
 
+#if FERRY_WITH_CUDA
+static bool describe_with_watchdog(int ordinal, compute_gpu *gpu) {
+    const bool known = compute_backend_cuda.describe(ordinal, gpu);
+    gpu->has_watchdog = true;
+    return known;
+}
+#else
+#define describe_with_watchdog NULL
+#endif
+
 TEST(they_do_at_large_sizes_and_in_the_parts_that_a_watchdog_needs) {
     assert_forces(NBODY_GALAXIES, 65536, 0.05);
     assert_forces(NBODY_PLUMMER, 262144, 0.01);
     assert_forces(NBODY_GALAXIES, 2097152, 0.05);
-    has_watchdog = true;
+    const compute_backend *real = simulation_device()->backend;
+    static compute_backend on_screen;
+    on_screen = *real;
+    on_screen.describe = describe_with_watchdog;
+    simulation_device()->backend = &on_screen;
     assert_forces(NBODY_GALAXIES, 500001, 0.05);
-    has_watchdog = false;
+    simulation_device()->backend = real;
 }
 
 static double miss_after_a_period(int steps) {
@@ -135,7 +132,7 @@ TEST(it_keeps_its_energy_and_the_metric_says_how_well) {
     const int count = simulation_is_on_gpu() ? 8192 : 384;
     simulation run = open_scene(NBODY_PLUMMER, count, 0.05);
     double metric = 1;
-    assert_true(run.solver->measure(run.instance, &metric, simulation_stream()));
+    assert_true(nbody_solver.measure(run.inner->self, &metric));
     assert_between(metric, 0, 0);
     const energy start = energy_of(run.state, count, 0.05);
     simulation_run(&run, 1.0 / 60, 500);
@@ -143,7 +140,7 @@ TEST(it_keeps_its_energy_and_the_metric_says_how_well) {
     const double drift = 1 - (end.kinetic + end.potential) / (start.kinetic + start.potential);
     print_message("%d bodies drift by %.1e\n", count, drift);
     assert_between(drift, -1e-3, 1e-3);
-    assert_true(run.solver->measure(run.instance, &metric, simulation_stream()));
+    assert_true(nbody_solver.measure(run.inner->self, &metric));
     assert_between(metric - drift, -5e-7, 5e-7);
     simulation_close(&run);
 }
@@ -155,7 +152,8 @@ TEST(the_checks_estimate_of_the_energy_is_exact_for_few_bodies_and_close_for_man
     for (size_t i = 0; i < COUNT(counts); i++) {
         simulation run = open_scene(NBODY_GALAXIES, counts[i], 0.05);
         const energy exact = energy_of(run.state, counts[i], 0.05);
-        const nbody_arrays host = {counts[i], counts[i], 0.05F * 0.05F, bodies, velocities};
+        const nbody_arrays host = {counts[i], counts[i], 0.05F * 0.05F, .bodies = bodies,
+                                   velocities};
         nbody_set_scene(NBODY_GALAXIES, 7, &host);
         const double ratio = nbody_estimate_energy(&host).total / (exact.kinetic + exact.potential);
         assert_between(fabs(ratio - 1), 0, counts[i] > 4096 ? 5e-3 : 1e-5);
@@ -176,10 +174,13 @@ TEST(the_plain_kernel_repeats_to_the_bit) {
     simulation_close(&second);
 }
 
+static double bytes_for(int64_t size) {
+    const demo_setup setup = {&(nbody_settings){.size = size}};
+    return (double)demo_simulation_count(&nbody_solver, &setup, true).bytes;
+}
+
 TEST(memory_grows_in_proportion) {
-    const nbody_settings small = {.size = 1 << 16}, large = {.size = 1 << 21};
-    assert_between((double)nbody_solver.footprint(&large) / (double)nbody_solver.footprint(&small),
-                   31, 32);
+    assert_between(bytes_for(1 << 21) / bytes_for(1 << 16), 31, 32);
 }
 
 int main(int argc, char **argv) {

@@ -2,7 +2,7 @@
 #include <complex.h>
 
 #include "classic/classic.h"
-#include "demo/solver.h"
+#include "demo/simulation.h"
 #include "support/test.h"
 
 enum {
@@ -15,11 +15,12 @@ static const ocean_settings breeze = {.size = SIZE, .wind = 10, .direction = 30}
 
 static void simulate(const ocean_settings *settings, uint32_t seed, double dt, int steps,
                      float *frame) {
-    void *ocean = classic_solver_cpu.create(settings, seed, NULL);
-    assert_non_null(ocean);
-    for (int i = 0; i < steps; i++)
-        assert_true(classic_solver_cpu.step(ocean, dt, &(demo_frame){frame}));
-    classic_solver_cpu.destroy(ocean);
+    const size_t bytes = CLASSIC_PLANES * ocean_plane_points(settings) * sizeof *frame;
+    demo_simulation *ocean = demo_simulation_create(
+        &classic_solver, &(demo_setup){settings, .seed = seed}, compute_cpu(), bytes);
+    assert_true(ocean && demo_frame_begin(&ocean->frame) && demo_simulation_step(ocean, dt, steps));
+    memcpy(frame, ocean->frame.data, bytes);
+    demo_simulation_destroy(ocean);
 }
 
 static double complex complex_of(double re, double im) {

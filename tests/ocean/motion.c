@@ -164,7 +164,7 @@ TEST(new_weather_takes_over_without_a_jump) {
     probe_step(&sea, 5000);
     probe_step(&other, 5000);
     other.settings.depth = 25;
-    assert_true(ocean_solver.tune(other.solver, &other.settings, NULL));
+    assert_true(demo_simulation_tune(other.simulation, &(demo_setup){&other.settings, .seed = 4}));
     probe_step(&other, 0);
     assert_between(demo_relative_error(other.state, sea.state, HEIGHTS), 0.001, 0.1);
     probe_step(&sea, 5000);

@@ -11,25 +11,25 @@ probe probe_open(ocean_settings settings, uint32_t seed) {
         .settings = settings,
         .sea = ocean_sea_from(&settings, seed),
         .size = (int)settings.size,
-        .solver = ocean_solver.create(&settings, seed, NULL),
+        .simulation = demo_simulation_create(&ocean_solver, &(demo_setup){&settings, .seed = seed},
+                                             compute_cpu(), ocean_frame_bytes(&settings)),
         .state = malloc(ocean_state_floats(&settings) * sizeof(float)),
-        .frame = malloc(ocean_frame_bytes(&settings)),
     };
-    assert_true(self.solver && self.state && self.frame);
+    assert_true(self.simulation && self.state && demo_frame_begin(&self.simulation->frame));
+    self.frame = self.simulation->frame.data;
     probe_step(&self, 0);
     return self;
 }
 
 void probe_step(probe *self, double dt) {
-    demo_frame frame = {self->frame};
-    assert_true(ocean_solver.step(self->solver, dt, &frame));
-    assert_true(ocean_solver.read(self->solver, &frame, self->state));
+    demo_simulation *simulation = self->simulation;
+    assert_true(demo_simulation_step(simulation, dt, 1));
+    assert_true(ocean_solver.read(simulation->self, &simulation->frame, self->state));
 }
 
 void probe_close(probe *self) {
-    ocean_solver.destroy(self->solver);
+    demo_simulation_destroy(self->simulation);
     free(self->state);
-    free(self->frame);
 }
 
 double probe_jacobian(const probe *self, int cascade, int point) {

@@ -1,6 +1,7 @@
 // A sea on the CPU whose whole state a test can look at.
 #pragma once
 
+#include "demo/simulation.h"
 #include "sea.h"
 #include "support/test.h"
 
@@ -8,7 +9,7 @@ typedef struct probe {
     ocean_settings settings;
     ocean_sea sea;
     int size;
-    void *solver;
+    demo_simulation *simulation;
     float *state;
     compute_texel *frame;
 } probe;

@@ -3,47 +3,43 @@
 #include "support/gpu.h"
 
 static const demo_solver *chosen;
-static ferry *link;
+static ferry *gpu;
+static compute_device device;
 
 void simulation_choose(int argc, char **argv, const demo_solver *solver) {
     chosen = solver;
+    device = compute_cpu();
     if (argc < 2 || strcmp(argv[1], "gpu") != 0)
         return;
     gpu_or_skip();
-    if (ferry_open(&(ferry_desc){0}, &link) != FERRY_OK || (solver->obstacle && solver->obstacle()))
+    if (ferry_open(&(ferry_desc){0}, &gpu) != FERRY_OK)
         exit(EXIT_FAILURE);
+    device = compute_device_of(ferry_get_info(gpu));
 }
 
 bool simulation_is_on_gpu(void) {
-    return link != NULL;
+    return gpu != NULL;
 }
 
-ferry_stream simulation_stream(void) {
-    return link ? ferry_get_info(link)->stream : NULL;
+compute_device *simulation_device(void) {
+    return &device;
 }
 
-simulation simulation_open(const void *settings, uint32_t seed, size_t frame_bytes,
-                           size_t state_floats) {
-    simulation self = {chosen,
-                       chosen->create(settings, seed, simulation_stream()),
-                       {demo_processor_of(simulation_stream())->allocate(frame_bytes),
-                        simulation_stream(), frame_bytes},
-                       .state = malloc(state_floats * sizeof(float))};
-    assert_true(self.instance && self.room.data && self.state);
+simulation simulation_open(demo_setup setup, size_t frame_bytes, size_t state_floats) {
+    simulation self = {demo_simulation_create(chosen, &setup, device, frame_bytes),
+                       malloc(state_floats * sizeof(float))};
+    assert_true(self.inner && self.state);
     simulation_run(&self, 0, 1);
     return self;
 }
 
 void simulation_run(simulation *self, double dt, int steps) {
-    for (int i = 0; i < steps; i++) {
-        self->frame = self->room;
-        assert_true(self->solver->step(self->instance, dt, &self->frame));
-    }
-    assert_true(self->solver->read(self->instance, &self->frame, self->state));
+    demo_simulation *inner = self->inner;
+    assert_true(demo_frame_begin(&inner->frame) && demo_simulation_step(inner, dt, steps));
+    assert_true(chosen->read(inner->self, &inner->frame, self->state));
 }
 
 void simulation_close(simulation *self) {
-    self->solver->destroy(self->instance);
-    demo_processor_of(simulation_stream())->release(self->room.data);
+    demo_simulation_destroy(self->inner);
     free(self->state);
 }

@@ -11,18 +11,21 @@ typedef struct mesh {
     int count;
 } mesh;
 
-static mesh mesh_of(surface_scene scene, int size, double seconds) {
-    const surface_settings settings = {scene, size, 1};
+static mesh mesh_in_frame(const surface_settings *settings, double seconds, size_t quads) {
     simulation run =
-        simulation_open(&settings, 1, 16 * (size_t)(size * size) * sizeof(surface_quad),
-                        surface_samples(&settings) + SURFACE_SUMS);
+        simulation_open((demo_setup){settings, .seed = 1}, quads * sizeof(surface_quad),
+                        surface_samples(settings) + SURFACE_SUMS);
     simulation_run(&run, seconds, 1);
-    assert_in_range(run.frame.bytes, 1, run.room.bytes);
-    const mesh made = {malloc(run.frame.bytes), (int)(run.frame.bytes / sizeof(surface_quad))};
-    assert_true(demo_processor_of(simulation_stream())
-                    ->copy(made.quads, run.frame.data, run.frame.bytes, simulation_stream()));
+    const demo_frame *frame = &run.inner->frame;
+    assert_in_range(frame->bytes, 1, frame->room);
+    const mesh made = {malloc(frame->bytes), (int)(frame->bytes / sizeof(surface_quad))};
+    assert_true(compute_copy(frame->device, made.quads, frame->data, frame->bytes));
     simulation_close(&run);
     return made;
+}
+
+static mesh mesh_of(surface_scene scene, int size, double seconds) {
+    return mesh_in_frame(&(surface_settings){scene, size, 1}, seconds, 16 * (size_t)(size * size));
 }
 
 static uint64_t name_of(surface_vertex vertex) {
@@ -81,14 +84,13 @@ TEST(the_moving_scenes_stay_closed_and_change_their_count) {
     }
 }
 
-TEST(a_frame_that_is_too_small_is_left_alone_and_told_what_it_needs) {
-    const surface_settings settings = {SURFACE_CORAL, 32, 1};
-    simulation run = simulation_open(&settings, 1, sizeof(surface_quad),
-                                     surface_samples(&settings) + SURFACE_SUMS);
+TEST(a_frame_that_is_too_small_grows_to_hold_the_whole_mesh) {
+    const mesh grown = mesh_in_frame(&(surface_settings){SURFACE_CORAL, 32, 1}, 0, 1);
     const mesh whole = mesh_of(SURFACE_CORAL, 32, 0);
-    assert_int_equal(run.frame.bytes, (size_t)whole.count * sizeof(surface_quad));
+    assert_int_equal(grown.count, whole.count);
+    assert_memory_equal(grown.quads, whole.quads, (size_t)whole.count * sizeof(surface_quad));
+    free(grown.quads);
     free(whole.quads);
-    simulation_close(&run);
 }
 
 int main(int argc, char **argv) {
@@ -96,7 +98,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sphere_is_closed_and_has_the_area_and_volume_of_one),
         cmocka_unit_test(the_moving_scenes_stay_closed_and_change_their_count),
-        cmocka_unit_test(a_frame_that_is_too_small_is_left_alone_and_told_what_it_needs),
+        cmocka_unit_test(a_frame_that_is_too_small_grows_to_hold_the_whole_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
