@@ -5,6 +5,7 @@
 #define GLFW_INCLUDE_GLCOREARB
 #include <GLFW/glfw3.h>
 #include <ferry.h>
+#include <stdio.h>
 
 extern ferry *interop;
 extern const ferry_frame *frame;
