@@ -20,6 +20,7 @@ endif()
 ferry_test_program(release/installed ferry)
 ferry_test(release_installed ${outside})
 ferry_test(release_docs SCRIPT docs/check DISPLAY x11 ${outside})
+ferry_test(release_docs_tables SCRIPT docs/tables ${outside})
 
 if(NOT FERRY_WITH_CUDA)
     return()
