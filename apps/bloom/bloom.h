@@ -15,4 +15,4 @@ extern const demo_solver bloom_solver;
 extern const demo_renderer bloom_renderer;
 
 // Draws the scene, which is the solver's input, into a texture of the size that is drawn at.
-void bloom_draw_scene(demo_drawing *drawing, unsigned int texture, const demo_camera *camera);
+void bloom_draw_scene(demo_graph *graph, unsigned int texture, const demo_camera *camera);

@@ -46,7 +46,7 @@ static bool send_frame(demo_sender *sender) {
     const ferry_frame *scene = NULL;
     if (!ferry_succeeded(ferry_channel_begin(from_gl, &scene)))
         return false;
-    bloom_draw_scene(sender->drawing, scene->texture, &sender->camera);
+    bloom_draw_scene(sender->graph, scene->texture, &sender->camera);
     sender->lap(sender, DEMO_STAGE_DRAW);
 
     // Its view is the same pixels as memory. It has one slot, so they are never a frame behind.

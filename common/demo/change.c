@@ -55,7 +55,7 @@ static bool tune_in_place(demo_state *state, const demo_settings *settings, bool
     state->settings = *settings;
     memcpy(state->orbit.target, settings->layout.orbit.target, sizeof state->orbit.target);
     const demo_setup setup = demo_settings_setup(&state->settings);
-    return demo_drawing_tune(state->drawing, &setup) &&
+    return demo_graph_tune(state->graph, &setup) &&
            (!solver_too ||
             (demo_simulation_tune(state->simulation, &setup) && demo_state_resubmit(state, NULL)));
 }
@@ -89,5 +89,5 @@ bool demo_change_canvas(demo_state *state, ferry_extent size) {
         return demo_state_replace(state, &next, NULL, DEMO_KEEP_SIMULATION | DEMO_KEEP_DRAWING);
     state->settings = next;
     const demo_setup setup = demo_settings_setup(&state->settings);
-    return ferry_display_resize(state->display, size) && demo_drawing_tune(state->drawing, &setup);
+    return ferry_display_resize(state->display, size) && demo_graph_tune(state->graph, &setup);
 }

@@ -50,7 +50,7 @@ typedef struct demo_timing {
 // What a demo needs to send one frame by hand.
 typedef struct demo_sender {
     ferry_channel *const *channels;
-    demo_drawing *drawing;
+    demo_graph *graph;
     demo_camera camera; // as it will be after the step
     // Runs the solver, which fills `frame` and may read `input`.
     bool (*step)(struct demo_sender *self, const ferry_frame *frame, const void *input);

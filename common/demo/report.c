@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "demo/capture.h"
+#include "demo/render/graph.h"
 #include "demo/route.h"
 
 // Undrawn, a frame is only its step, and the host's clock would time only the queueing of it.
@@ -27,8 +28,7 @@ static void add_route(cJSON *report, const demo_state *state) {
     const bool gpu_draws =
         state->options->draw == DEMO_DRAW_COMPUTE || ferry_display_reads_back(display);
     const char *draw = gpu_draws ? "compute" : "display";
-    const char *passes =
-        display && demo_drawing_uses_compute(state->drawing) ? "compute" : "fragment";
+    const char *passes = display && state->graph->compute ? "compute" : "fragment";
     ferry_json_add_text(report, "route", info->route);
     ferry_json_add_text(report, "staging", info->staging);
     ferry_json_add_text(report, "reason",

@@ -8,10 +8,9 @@
 // ---- One frame: from the solver, through a channel, to the renderer -----------------------------
 
 static demo_camera camera_of(const demo_state *self) {
-    const ferry_canvas *canvas = &self->display->canvas;
-    demo_camera camera = self->orbit.distance > 0 ? demo_orbit_camera(&self->orbit, canvas->size)
-                                                  : (demo_camera){.picture = canvas->size};
-    camera.framebuffer = canvas->framebuffer;
+    const ferry_extent size = self->display->canvas.size;
+    demo_camera camera =
+        self->orbit.distance > 0 ? demo_orbit_camera(&self->orbit, size) : (demo_camera){0};
     camera.seconds = self->simulation->seconds;
     camera.dragging = self->dragging;
     return camera;
@@ -63,7 +62,7 @@ static bool send(sending *self) {
     frame->input = NULL;
     if (!frame->channel || !owner->send)
         return demo_frame_begin(frame) && take_steps(self) && demo_frame_submit(frame);
-    self->sender = (demo_sender){state->channels, state->drawing, camera_of(state), step_into, lap};
+    self->sender = (demo_sender){state->channels, state->graph, camera_of(state), step_into, lap};
     self->sender.camera.seconds += self->dt;
     return owner->send(&self->sender) && display_gl_check("sending a frame");
 }
@@ -93,8 +92,7 @@ bool demo_state_draw(demo_state *self, bool newest) {
             (newest ? ferry_channel_drain : ferry_channel_view)(self->channels[0], &view)))
         return false;
     const demo_camera camera = camera_of(self);
-    ferry_canvas_bind(&self->display->canvas);
-    return demo_drawing_draw(self->drawing, view, &camera) && display_gl_check("drawing");
+    return demo_graph_draw(self->graph, view, &camera, &self->display->canvas);
 }
 
 // The copy's time is what passes until GL has the frame, less the time of the step itself.
@@ -145,9 +143,9 @@ bool demo_state_build(demo_state *self) {
     if (self->display) {
         if (!ferry_display_resize(self->display, self->settings.canvas) || !make_channels(self))
             return false;
-        if (!self->drawing)
-            self->drawing = demo_drawing_create(self->settings.demo->renderer, &setup);
-        if (!self->drawing || !display_gl_check("preparing to draw"))
+        if (!self->graph)
+            self->graph = demo_graph_create(self->settings.demo->renderer, &setup);
+        if (!self->graph || !display_gl_check("preparing to draw"))
             return false;
     }
     if (!self->simulation)
@@ -171,7 +169,7 @@ static void release(demo_state *self, unsigned keep, bool keep_ferry) {
     if (!(keep & DEMO_KEEP_SIMULATION))
         demo_simulation_destroy(self->simulation);
     if (!(keep & DEMO_KEEP_DRAWING))
-        demo_drawing_destroy(self->drawing);
+        demo_graph_destroy(self->graph);
     if (!keep_ferry)
         ferry_close(self->ferry);
 }
@@ -191,7 +189,7 @@ static bool adopt(const demo_state *self, unsigned keep, bool tune) {
         if (tune && !demo_simulation_tune(self->simulation, &setup))
             return false;
     }
-    return !tune || !(keep & DEMO_KEEP_DRAWING) || demo_drawing_tune(self->drawing, &setup);
+    return !tune || !(keep & DEMO_KEEP_DRAWING) || demo_graph_tune(self->graph, &setup);
 }
 
 bool demo_state_replace(demo_state *self, const demo_settings *settings, ferry *other,
@@ -203,7 +201,7 @@ bool demo_state_replace(demo_state *self, const demo_settings *settings, ferry *
         .ferry = other ? other : self->ferry,
         .info = other ? ferry_get_info(other) : self->info,
         .simulation = keep & DEMO_KEEP_SIMULATION ? self->simulation : NULL,
-        .drawing = keep & DEMO_KEEP_DRAWING ? self->drawing : NULL,
+        .graph = keep & DEMO_KEEP_DRAWING ? self->graph : NULL,
         .orbit = self->orbit,
         .frames = self->frames,
     };

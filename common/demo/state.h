@@ -16,7 +16,7 @@ typedef struct demo_state {
     const ferry_info *info;
     ferry_channel *channels[DEMO_MAX_CHANNELS];
     demo_simulation *simulation;
-    demo_drawing *drawing;
+    demo_graph *graph;
 
     demo_orbit orbit;
     bool dragging;          // as in demo_camera

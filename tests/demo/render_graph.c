@@ -1,6 +1,5 @@
 // The render graph, on a table that has every kind of pass.
 #include "demo/render/graph.h"
-#include "demo/render/renderer.h"
 #include "support/context.h"
 
 enum {
@@ -95,8 +94,7 @@ static double bytes_while_drawing(demo_graph *graph, ferry_extent size) {
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA16F, 64, 64, 3, 0, GL_RGBA, GL_FLOAT, NULL);
     const double lent = bytes_in_gl() - before;
 
-    const demo_camera camera = {.picture = size, .framebuffer = canvas.framebuffer};
-    assert_true(demo_drawing_draw(graph, &view, &camera) && display_gl_check("drawing"));
+    assert_true(demo_graph_draw(graph, &view, &(demo_camera){0}, &canvas));
     const double bytes = bytes_in_gl() - lent;
     glDeleteTextures(1, &view.texture);
     ferry_canvas_destroy(&canvas);
@@ -107,50 +105,130 @@ TEST(the_estimate_is_what_gl_allocates_and_all_of_it_is_freed) {
     static const ferry_extent sizes[] = {{101, 67}, {320, 200}, {1, 1}};
     for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++) {
         demo_setup setup = {.picture = sizes[0], .quality = quality};
-        demo_graph *graph = demo_drawing_create(&renderer, &setup);
+        demo_graph *graph = demo_graph_create(&renderer, &setup);
         assert_non_null(graph);
         for (size_t i = 0; i < COUNT(sizes); i++) {
             setup.picture = sizes[i];
-            assert_true(demo_drawing_tune(graph, &setup));
+            assert_true(demo_graph_tune(graph, &setup));
             // The estimate sums the mipmaps as an endless series, so it is a few bytes out.
             const double estimate = (double)demo_drawing_bytes(&renderer, &setup);
             assert_between(bytes_while_drawing(graph, sizes[i]), estimate - 16, estimate + 16);
         }
-        demo_drawing_destroy(graph);
+        demo_graph_destroy(graph);
         assert_between(bytes_in_gl(), 0, 0);
     }
 }
 
 TEST(only_an_image_that_changes_size_loses_its_contents) {
     demo_setup setup = {.picture = {8, 8}};
-    demo_graph *graph = demo_drawing_create(&renderer, &setup);
+    demo_graph *graph = demo_graph_create(&renderer, &setup);
     assert_non_null(graph);
     bytes_while_drawing(graph, setup.picture);
     setup.picture.width = 7;
-    assert_true(demo_drawing_tune(graph, &setup));
+    assert_true(demo_graph_tune(graph, &setup));
     assert_true(graph->is_filled[MIPMAPPED] && graph->is_filled[SMALL]);
     assert_false(graph->is_filled[PICTURE]);
-    demo_drawing_destroy(graph);
+    demo_graph_destroy(graph);
 }
 
 TEST(a_picture_loses_rows_if_an_image_would_be_too_tall_for_gl) {
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
-    demo_graph *graph = demo_drawing_create(&renderer, &(demo_setup){.picture = {2, most / 3}});
+    demo_graph *graph = demo_graph_create(&renderer, &(demo_setup){.picture = {2, most / 3}});
     assert_non_null(graph);
     assert_int_equal(graph->desc.passes[TALL].size.height, most);
     assert_int_equal(graph->desc.passes[PICTURE].size.height, most / 4);
-    demo_drawing_destroy(graph);
+    demo_graph_destroy(graph);
 }
 
 TEST(each_graph_knows_its_own_kind_of_pass) {
     demo_graph *graphs[DEMO_QUALITIES];
     for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++)
-        graphs[quality] = demo_drawing_create(&renderer, &(demo_setup){NULL, {8, 8}, quality});
+        graphs[quality] = demo_graph_create(&renderer, &(demo_setup){NULL, {8, 8}, quality});
     for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++) {
         assert_non_null(graphs[quality]);
-        assert_int_equal(demo_drawing_uses_compute(graphs[quality]), quality == DEMO_QUALITY_HIGH);
-        demo_drawing_destroy(graphs[quality]);
+        assert_int_equal(graphs[quality]->compute, quality == DEMO_QUALITY_HIGH);
+        demo_graph_destroy(graphs[quality]);
+    }
+}
+
+// ---- What a graph draws -------------------------------------------------------------------------
+
+typedef struct chain_settings {
+    double red;
+    const char *last_shade;
+} chain_settings;
+
+// The last pass gets its red from a uniform by way of the first, its green from the size of the
+// second, and its blue from a define.
+static const char gather[] =
+    "uniform sampler2D first, previous;\n"
+    "vec4 shade(ivec2 texel, vec2 uv) {\n"
+    "    return vec4(textureLod(first, uv, 0.0).r, textureLod(previous, uv, 0.0).g,\n"
+    "                BLUE / 255.0, 1);\n"
+    "}\n";
+
+static demo_graph_desc describe_chain(const demo_setup *setup) {
+    static const char tell[] = "uniform float red;\n"
+                               "uniform vec2 pixels;\n"
+                               "vec4 shade(ivec2 texel, vec2 uv) {\n"
+                               "    return vec4(red, pixels.x, 0, 0) / 255.0;\n"
+                               "}\n";
+    const chain_settings *settings = setup->settings;
+    return (demo_graph_desc){
+        .passes = {{"first", GL_RGBA8, tell},
+                   {"second", GL_RGBA8, tell, .shrink = 4},
+                   {"last", GL_RGBA8, settings->last_shade}},
+        .defines = {{"BLUE", 200}},
+        .uniforms = {{"red", settings->red}},
+    };
+}
+
+static void draw_chain(demo_graph *graph, const ferry_view *view, const demo_camera *camera) {
+    (void)view, (void)camera;
+    demo_graph_run(graph, 0, graph->count - 1);
+}
+
+static const demo_renderer chain = {describe_chain, draw_chain};
+
+static void assert_fills_canvas(demo_graph *graph, int red, int green) {
+    const uint8_t expected[3] = {(uint8_t)red, (uint8_t)green, 200};
+    ferry_canvas canvas = {0};
+    ferry_picture picture = {0};
+    assert_true(ferry_canvas_resize(&canvas, (ferry_extent){50, 30}) &&
+                demo_graph_draw(graph, NULL, NULL, &canvas) &&
+                ferry_canvas_read(&canvas, &picture));
+    for (size_t i = 0; i < (size_t)canvas.size.width * (size_t)canvas.size.height; i++)
+        assert_memory_equal(picture.rgb + 3 * i, expected, 3);
+    ferry_canvas_destroy(&canvas);
+}
+
+TEST(shaders_find_their_images_and_constants_before_and_after_a_change) {
+    for (demo_quality quality = 0; quality < DEMO_QUALITIES; quality++) {
+        chain_settings settings = {10, gather};
+        demo_setup setup = {&settings, {17, 9}, quality};
+        demo_graph *graph = demo_graph_create(&chain, &setup);
+        assert_non_null(graph);
+        assert_fills_canvas(graph, 10, 5);
+        settings.red = 99;
+        setup.picture.width = 40;
+        assert_true(demo_graph_tune(graph, &setup));
+        assert_fills_canvas(graph, 99, 10);
+        demo_graph_destroy(graph);
+    }
+}
+
+TEST(a_shader_that_does_not_compile_gives_no_graph_and_leaves_no_program) {
+    const chain_settings settings = {0, "not GLSL"};
+    glDisable(GL_DEBUG_OUTPUT); // which would fail this program for the error
+    assert_null(demo_graph_create(&chain, &(demo_setup){&settings, {8, 8}}));
+    glEnable(GL_DEBUG_OUTPUT);
+    // GL keeps the name of a deleted program for as long as it still refers to it.
+    for (GLuint name = 1; name < MOST_NAMES; name++) {
+        GLint is_deleted = GL_TRUE;
+        if (glIsProgram(name))
+            glGetProgramiv(name, GL_DELETE_STATUS, &is_deleted);
+        assert_true(is_deleted);
     }
 }
 
@@ -160,6 +238,8 @@ int main(void) {
         cmocka_unit_test(only_an_image_that_changes_size_loses_its_contents),
         cmocka_unit_test(a_picture_loses_rows_if_an_image_would_be_too_tall_for_gl),
         cmocka_unit_test(each_graph_knows_its_own_kind_of_pass),
+        cmocka_unit_test(shaders_find_their_images_and_constants_before_and_after_a_change),
+        cmocka_unit_test(a_shader_that_does_not_compile_gives_no_graph_and_leaves_no_program),
     };
     return cmocka_run_group_tests(tests, context_set_up, context_tear_down);
 }

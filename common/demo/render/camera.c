@@ -13,7 +13,7 @@ void demo_orbit_move(demo_orbit *orbit, float right, float down, float zoom) {
 demo_camera demo_orbit_camera(const demo_orbit *orbit, ferry_extent picture) {
     vec3 backward = {sinf(orbit->yaw) * cosf(orbit->pitch), sinf(orbit->pitch),
                      cosf(orbit->yaw) * cosf(orbit->pitch)};
-    demo_camera camera = {.picture = picture};
+    demo_camera camera = {0};
     const float aspect = (float)picture.width / (float)picture.height;
     const float distance = orbit->distance * glm_clamp(orbit->least_aspect / aspect, 1, 4);
     for (int axis = 0; axis < 3; axis++)

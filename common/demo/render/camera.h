@@ -23,10 +23,8 @@ typedef struct demo_camera {
     mat4 view_projection;
     mat4 ray_from_clip; // takes a point on the screen to the direction that it looks in
     vec3 eye;
-    ferry_extent picture;
-    unsigned int framebuffer; // where the picture goes
-    double seconds;           // since the simulation started
-    bool dragging; // the user is in mid-drag, so what is slow to redraw may be left rough
+    double seconds; // since the simulation started
+    bool dragging;  // the user is in mid-drag, so what is slow to redraw may be left rough
 } demo_camera;
 
 // `right` and `down` are a drag, in heights of the window. `zoom` counts notches of the wheel.

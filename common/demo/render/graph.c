@@ -32,7 +32,7 @@ static void draw_into(const demo_graph *graph, int pass, int layer) {
     const demo_pass *row = &graph->desc.passes[pass];
     const GLuint texture = graph->textures[pass];
     if (!row->format) {
-        ferry_canvas_bind(&graph->canvas);
+        ferry_canvas_bind(graph->canvas);
         return;
     }
     glBindFramebuffer(GL_FRAMEBUFFER, graph->framebuffer);
@@ -146,4 +146,31 @@ void demo_graph_run(demo_graph *graph, int first, int last) {
             make_mipmaps(graph, pass);
         graph->is_filled[pass] = true;
     }
+}
+
+// ---- A whole frame ------------------------------------------------------------------------------
+
+bool demo_graph_draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera,
+                     const ferry_canvas *canvas) {
+    const bool is_multisampled = graph->desc.samples > 0;
+    if (is_multisampled && !ferry_canvas_resize(&graph->multisampled, canvas->size))
+        return false;
+    graph->canvas = is_multisampled ? &graph->multisampled : canvas;
+    // The panel, or another graph, may have used the texture units since the last frame.
+    for (int pass = 0; pass < graph->count; pass++)
+        if (demo_pass_owns_image(&graph->desc.passes[pass]))
+            demo_graph_attach(graph, pass, graph->textures[pass]);
+    graph->renderer->draw(graph, view, camera);
+
+    // A blit stretches the last pass's image over the shell's canvas, or averages its samples.
+    const demo_pass *last = &graph->desc.passes[graph->count - 1];
+    if (last->format || is_multisampled) {
+        const ferry_extent to = canvas->size, from = last->format ? last->size : to;
+        draw_into(graph, graph->count - 1, 0);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffer);
+        glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, to.width, to.height,
+                          GL_COLOR_BUFFER_BIT,
+                          ferry_extents_equal(from, to) ? GL_NEAREST : GL_LINEAR);
+    }
+    return display_gl_check("drawing");
 }

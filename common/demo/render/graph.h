@@ -11,7 +11,7 @@
 // no derivatives, so sample with textureLod.
 #pragma once
 
-#include "demo/render/camera.h"
+#include "demo/render/renderer.h"
 #include "display/canvas.h"
 
 enum {
@@ -43,6 +43,10 @@ typedef struct demo_pass {
     bool is_external; // the texture is a channel's, and the renderer attaches it in each frame
 } demo_pass;
 
+static inline bool demo_pass_owns_image(const demo_pass *pass) {
+    return pass->format && !pass->is_external;
+}
+
 typedef struct demo_constant {
     const char *name;
     double value;
@@ -56,11 +60,11 @@ typedef struct demo_graph_desc {
     int samples;                                // to multisample the canvas
 } demo_graph_desc;
 
-typedef struct demo_graph {
-    const struct demo_renderer *renderer;
+struct demo_graph {
+    const demo_renderer *renderer;
     demo_graph_desc desc; // with the defaults filled in
     int count;            // of passes
-    bool compute;
+    bool compute;         // whether they run as compute shaders, and not as fragment shaders
 
     GLuint programs[DEMO_MAX_PASSES];
     GLuint textures[DEMO_MAX_PASSES];
@@ -68,10 +72,10 @@ typedef struct demo_graph {
     GLuint clear_program, mipmap_program;
     GLuint framebuffer, vertex_array, uniform_buffer;
     ferry_canvas multisampled;
-    ferry_canvas canvas; // that, or the shell's own
+    const ferry_canvas *canvas; // that or the shell's own, while a frame is drawn
 
     _Alignas(mat4) char state[]; // the renderer's own, zeroed at first
-} demo_graph;
+};
 
 // Gives an external pass its texture, and binds that to the pass's unit.
 void demo_graph_attach(demo_graph *graph, int pass, GLuint texture);

@@ -23,10 +23,6 @@ static int describe(const demo_renderer *renderer, const demo_setup *setup, demo
     return count;
 }
 
-static bool owns_image(const demo_pass *row) {
-    return row->format && !row->is_external;
-}
-
 // ---- Memory -------------------------------------------------------------------------------------
 
 static size_t texel_bytes(GLenum format) {
@@ -56,31 +52,29 @@ size_t demo_drawing_bytes(const demo_renderer *renderer, const demo_setup *setup
     for (const demo_pass *row = desc.passes; row < desc.passes + count; row++) {
         const size_t level = texel_bytes(row->format) * area(row->size) * (size_t)row->layers;
         // The mipmaps add 1/4 + 1/16 + ... of the first level, to a channel's texture too.
-        bytes += (owns_image(row) ? level : 0) + (row->has_mipmaps ? level / 3 : 0);
+        bytes += (demo_pass_owns_image(row) ? level : 0) + (row->has_mipmaps ? level / 3 : 0);
     }
     return bytes;
 }
 
 // ---- Programs -----------------------------------------------------------------------------------
 
-static GLuint link_compute(const char *name, const char *defines, const char *source) {
-    const display_gl_stage stage = {GL_COMPUTE_SHADER, {shader_compute_glsl, defines, source}};
-    return display_gl_link(name, &stage, 1);
-}
+// The arguments after the name are the parts of the source.
+#define LINK_COMPUTE(name, ...)                                                                    \
+    display_gl_link(name,                                                                          \
+                    &(display_gl_stage){GL_COMPUTE_SHADER, {shader_compute_glsl, __VA_ARGS__}}, 1)
 
 static GLuint link_pass(const demo_pass *row, bool compute, const char *defines) {
     static const char version[] = "#version 330 core\n";
     if (compute && row->compute)
-        return link_compute(row->name, defines, row->compute);
+        return LINK_COMPUTE(row->name, defines, row->compute);
     if (compute && row->shade && row->format) {
         const char *types = "#define IMAGE image2D\n#define PLACE ivec2\n";
         if (row->target != GL_TEXTURE_2D)
             types = row->target == GL_TEXTURE_3D
                         ? "#define IMAGE image3D\n#define PLACE ivec3\n"
                         : "#define IMAGE image2DArray\n#define PLACE ivec3\n";
-        const display_gl_stage stage = {
-            GL_COMPUTE_SHADER, {shader_compute_glsl, defines, types, shader_pass_comp, row->shade}};
-        return display_gl_link(row->name, &stage, 1);
+        return LINK_COMPUTE(row->name, defines, types, shader_pass_comp, row->shade);
     }
     const display_gl_stage stages[] = {
         {GL_VERTEX_SHADER, {version, defines, row->shade ? shader_pass_vert : row->vertex}},
@@ -110,8 +104,8 @@ static bool make_programs(demo_graph *graph) {
     }
     if (!graph->compute)
         return true;
-    graph->clear_program = link_compute("clear", "", shader_clear_comp);
-    graph->mipmap_program = link_compute("mipmap", "", shader_mipmap_comp);
+    graph->clear_program = LINK_COMPUTE("clear", shader_clear_comp);
+    graph->mipmap_program = LINK_COMPUTE("mipmap", shader_mipmap_comp);
     return graph->clear_program && graph->mipmap_program;
 }
 
@@ -171,12 +165,12 @@ static void describe_within_limits(demo_graph *graph, demo_setup setup) {
 
 // ---- The shell's calls --------------------------------------------------------------------------
 
-bool demo_drawing_tune(demo_drawing *graph, const demo_setup *setup) {
+bool demo_graph_tune(demo_graph *graph, const demo_setup *setup) {
     const demo_graph_desc old = graph->desc;
     describe_within_limits(graph, *setup);
     for (int pass = 0; pass < graph->count; pass++) {
         const demo_pass *row = &graph->desc.passes[pass];
-        if (owns_image(row) &&
+        if (demo_pass_owns_image(row) &&
             (!graph->textures[pass] || !ferry_extents_equal(row->size, old.passes[pass].size)))
             allocate_image(graph, pass);
         if (graph->programs[pass])
@@ -187,7 +181,7 @@ bool demo_drawing_tune(demo_drawing *graph, const demo_setup *setup) {
     return display_gl_check("making a texture");
 }
 
-demo_drawing *demo_drawing_create(const demo_renderer *renderer, const demo_setup *setup) {
+demo_graph *demo_graph_create(const demo_renderer *renderer, const demo_setup *setup) {
     const size_t bytes = sizeof(demo_graph) + renderer->state_bytes;
     demo_graph *graph = compute_backend_cpu.allocate(bytes); // aligned, as cglm's matrices need
     if (!graph)
@@ -202,18 +196,18 @@ demo_drawing *demo_drawing_create(const demo_renderer *renderer, const demo_setu
     glGenFramebuffers(1, &graph->framebuffer);
     glGenVertexArrays(1, &graph->vertex_array);
     glGenBuffers(1, &graph->uniform_buffer);
-    if (make_programs(graph) && demo_drawing_tune(graph, setup))
+    if (make_programs(graph) && demo_graph_tune(graph, setup))
         return graph;
-    demo_drawing_destroy(graph);
+    demo_graph_destroy(graph);
     return NULL;
 }
 
-void demo_drawing_destroy(demo_drawing *graph) {
+void demo_graph_destroy(demo_graph *graph) {
     if (!graph)
         return;
     for (int pass = 0; pass < graph->count; pass++) {
         glDeleteProgram(graph->programs[pass]);
-        if (owns_image(&graph->desc.passes[pass]))
+        if (demo_pass_owns_image(&graph->desc.passes[pass]))
             glDeleteTextures(1, &graph->textures[pass]);
     }
     glDeleteProgram(graph->clear_program);
@@ -222,35 +216,5 @@ void demo_drawing_destroy(demo_drawing *graph) {
     glDeleteVertexArrays(1, &graph->vertex_array);
     glDeleteBuffers(1, &graph->uniform_buffer);
     ferry_canvas_destroy(&graph->multisampled);
-    free(graph);
-}
-
-bool demo_drawing_draw(demo_drawing *graph, const ferry_view *view, const demo_camera *camera) {
-    const ferry_extent size = camera->picture;
-    graph->canvas = (ferry_canvas){.size = size, .framebuffer = camera->framebuffer};
-    if (graph->desc.samples > 0) {
-        if (!ferry_canvas_resize(&graph->multisampled, size))
-            return false;
-        graph->canvas = graph->multisampled;
-    }
-    for (int pass = 0; pass < graph->count; pass++)
-        if (owns_image(&graph->desc.passes[pass]))
-            demo_graph_attach(graph, pass, graph->textures[pass]);
-    graph->renderer->draw(graph, view, camera);
-
-    // A blit stretches the last pass's image over the shell's canvas, or averages its samples.
-    const demo_pass *last = &graph->desc.passes[graph->count - 1];
-    if (last->format || graph->desc.samples > 0) {
-        const ferry_extent from = last->format ? last->size : size;
-        demo_graph_begin(graph, graph->count - 1);
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, camera->framebuffer);
-        glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, size.width, size.height,
-                          GL_COLOR_BUFFER_BIT,
-                          ferry_extents_equal(from, size) ? GL_NEAREST : GL_LINEAR);
-    }
-    return true;
-}
-
-bool demo_drawing_uses_compute(const demo_drawing *graph) {
-    return graph->compute;
+    compute_backend_cpu.release(graph);
 }
