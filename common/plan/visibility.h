@@ -1,5 +1,5 @@
 // How the driver reads CUDA_VISIBLE_DEVICES and CUDA_DEVICE_ORDER, quirks included. Pure.
-// docs/doctor-reference.md states the rules, and says which of them were measured.
+// docs/doctor-reference.md states the rules, and where they come from.
 #pragma once
 
 #include <stdint.h>

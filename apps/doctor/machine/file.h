@@ -1,4 +1,4 @@
-// The machine file. docs/machine-file.md describes it.
+// The machine file. docs/doctor-reference.md describes it.
 #pragma once
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// The report for scripts. docs/doctor-output.md lists the keys, and each of them is a promise.
+// The report for scripts. docs/doctor-reference.md lists the keys.
 #include "base/json.h"
 
 #include <ferry.h>
