@@ -151,7 +151,7 @@ static void allocate_image(demo_graph *graph, int pass) {
 // An image may be several times as tall as the picture. If that is more than GL allows, the table
 // is made for a picture with fewer rows, which is stretched when it is shown.
 static void describe_within_limits(demo_graph *graph, demo_setup setup) {
-    GLint most = 0, tallest = 0;
+    GLint most = 0, tallest = 1;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
     describe(graph->renderer, &setup, &graph->desc);
     for (int pass = 0; pass < graph->count; pass++)
