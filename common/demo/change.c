@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "demo/render/graph.h"
 #include "demo/route.h"
 
 bool demo_auto_quality(demo_settings *settings, const demo_state *state, const ferry_info *info) {

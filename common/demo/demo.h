@@ -3,9 +3,13 @@
 #pragma once
 
 #include "base/params.h"
-#include "demo/render/renderer.h"
+#include "demo/render/camera.h"
 #include "demo/solver.h"
 #include "display/status.h"
+
+// These are in render/graph.h, which only the files that draw include, since it brings in GL.
+typedef struct demo_renderer demo_renderer;
+typedef struct demo_graph demo_graph;
 
 enum {
     DEMO_MAX_CHANNELS = 2,

@@ -1,6 +1,7 @@
 #include "demo/memory.h"
 
 #include "base/free_memory.h"
+#include "demo/render/graph.h"
 #include "demo/simulation.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "demo/memory.h"
+#include "demo/render/graph.h"
 
 // ---- One frame: from the solver, through a channel, to the renderer -----------------------------
 

@@ -1,4 +1,4 @@
-// Running a render graph's passes. renderer.c builds the graph.
+// Running a render graph's passes. graph_build.c builds the graph.
 #include "demo/render/graph.h"
 
 enum {

@@ -1,6 +1,8 @@
-// A render graph is a table of passes, each of which fills one image. Any shader can sample an
-// image by its pass's name, or as `previous` if that is the pass before its own. The uniform
-// `pixels` is the size of the image that the shader fills.
+// A demo's renderer is a table of passes and a function that runs them. The shell builds a render
+// graph from the table, and the graph owns every GL object.
+//
+// Each pass fills one image. Any shader can sample an image by its pass's name, or as `previous` if
+// that is the pass before its own. The uniform `pixels` is the size of the image that it fills.
 //
 // Most passes are one GLSL function, which gives the value of a texel in the current `layer`:
 //
@@ -11,7 +13,10 @@
 // no derivatives, so sample with textureLod.
 #pragma once
 
-#include "demo/render/renderer.h"
+#include <ferry.h>
+
+#include "demo/render/camera.h"
+#include "demo/setup.h"
 #include "display/canvas.h"
 
 enum {
@@ -60,6 +65,20 @@ typedef struct demo_graph_desc {
     int samples;                                // to multisample the canvas
 } demo_graph_desc;
 
+typedef struct demo_graph demo_graph;
+
+typedef struct demo_renderer {
+    // Gives the table, and makes no GL call. It is asked again when the picture's size or a slider
+    // changes, and may then differ in its sizes and uniforms only.
+    demo_graph_desc (*describe)(const demo_setup *setup);
+    // Runs a frame's passes. The graph then shows the image of the last pass in the table.
+    void (*draw)(demo_graph *graph, const ferry_view *view, const demo_camera *camera);
+
+    // Optional: the size of the graph's `state`, and a function that puts the settings into it.
+    size_t state_bytes;
+    void (*tune)(void *state, const demo_setup *setup);
+} demo_renderer;
+
 struct demo_graph {
     const demo_renderer *renderer;
     demo_graph_desc desc; // with the defaults filled in
@@ -76,6 +95,8 @@ struct demo_graph {
 
     _Alignas(mat4) char state[]; // the renderer's own, zeroed at first
 };
+
+// ---- For a renderer's draw function -------------------------------------------------------------
 
 // Gives an external pass its texture, and binds that to the pass's unit.
 void demo_graph_attach(demo_graph *graph, int pass, GLuint texture);
@@ -98,3 +119,15 @@ void demo_graph_add_points(int count);
 void demo_graph_clear(const demo_graph *graph, int pass, GLuint value);
 // Runs the pass's compute shader for each point of `grid`, with its image on image unit 0.
 void demo_graph_dispatch(const demo_graph *graph, int pass, ferry_extent grid);
+
+// ---- For the shell ------------------------------------------------------------------------------
+
+// The GL memory that the renderer's graph will take. It needs no GL context.
+size_t demo_drawing_bytes(const demo_renderer *renderer, const demo_setup *setup);
+
+demo_graph *demo_graph_create(const demo_renderer *renderer, const demo_setup *setup);
+void demo_graph_destroy(demo_graph *graph); // accepts NULL
+// Takes up new settings, or a new size of picture.
+bool demo_graph_tune(demo_graph *graph, const demo_setup *setup);
+bool demo_graph_draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera,
+                     const ferry_canvas *canvas);

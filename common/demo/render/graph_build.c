@@ -1,6 +1,4 @@
 // Building a render graph from a renderer's table. graph.c runs its passes.
-#include "demo/render/renderer.h"
-
 #include <stdio.h>
 
 #include "compute/device.h"
