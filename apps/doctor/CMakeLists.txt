@@ -1,7 +1,7 @@
 # All but the three files that the tests build again, to stage a machine of their own.
 # A program links `ferry` after this.
 add_library(doctor STATIC
-    diagnosis/diagnosis.c diagnosis/entries.c diagnosis/generations.c diagnosis/route.c
+    diagnosis/entries.c diagnosis/generations.c diagnosis/route.c
     diagnosis/suggest.c diagnosis/listing.c
     findings/display.c findings/driver.c findings/findings.c findings/gpus.c findings/libraries.c
     findings/request.c findings/variables.c findings/visible.c
@@ -9,7 +9,7 @@ add_library(doctor STATIC
     machine/variables.c
     os/linux_process.c os/linux_user.c
     probe/cuda.c probe/gather.c probe/gl.c probe/merge.c probe/nvml.c
-    report/classad.c report/json.c report/page.c report/table.c report/text.c)
+    report/classad.c report/json.c report/text.c)
 ferry_headers(doctor)
 target_link_libraries(doctor INTERFACE doctor_private)
 target_compile_definitions(doctor PUBLIC _GNU_SOURCE)

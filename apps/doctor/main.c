@@ -1,12 +1,10 @@
 // ferry-doctor: gather a machine, or read one from a file; diagnose it; report.
 #include <ferry.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/output.h"
 #include "base/params.h"
 #include "base/say.h"
-#include "base/spell.h"
 #include "doctor/machine/file.h"
 #include "doctor/os/os.h"
 #include "doctor/probe/probe.h"
@@ -80,48 +78,40 @@ static bool save(const doctor_machine *machine, const char *path) {
     return ferry_output_commit(&output);
 }
 
-static void report(const options *chosen, const doctor_diagnosis *diagnosis) {
-    if (chosen->format == FORMAT_JSON) {
+static void report(int format, const doctor_diagnosis *diagnosis) {
+    const char *no_colour = getenv("NO_COLOR");
+    const int columns = os_terminal_columns();
+    const bool colour =
+        columns > 0 && !(no_colour && *no_colour) && !doctor_is_same(getenv("TERM"), "dumb");
+    if (format == FORMAT_TEXT)
+        doctor_report_text(diagnosis, stdout, columns, colour);
+    else if (format == FORMAT_JSON)
         doctor_report_json(diagnosis, stdout);
-    } else if (chosen->format == FORMAT_TEXT) {
-        const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-        const int columns = os_terminal_columns();
-        const bool colour = columns > 0 && !(no_colour && *no_colour) &&
-                            !(terminal && strcmp(terminal, "dumb") == 0);
-        doctor_report_text(diagnosis, &(doctor_page){stdout, columns, colour, chosen->machine});
-    } else {
+    else
         doctor_report_classad(diagnosis, stdout);
-    }
-}
-
-// For where standard output has no room for findings.
-static void say_problems(const doctor_diagnosis *diagnosis) {
-    for (int i = 0; i < diagnosis->count; i++) {
-        const doctor_finding *finding = diagnosis->worst_first[i];
-        if (finding->severity > DOCTOR_INFO)
-            ferry_say("%s %s: %s %s %s", doctor_severity_name(finding->severity), finding->id,
-                      ferry_printable(finding->message).text, ferry_printable(finding->advice).text,
-                      ferry_printable(finding->fix).text);
-    }
 }
 
 static int examine(const options *chosen, const doctor_machine *machine) {
     static doctor_diagnosis diagnosis;
+    const bool classad = chosen->format == FORMAT_CLASSAD;
     const doctor_question question = {chosen->device, (int)chosen->expect_gpus,
-                                      .without_display = chosen->format == FORMAT_CLASSAD,
-                                      .from_file = chosen->machine != NULL,
-                                      .program = chosen->program};
+                                      .without_display = classad, chosen->machine, chosen->program};
     doctor_diagnose(machine, question, &diagnosis);
 
     const bool file_is_output = chosen->save && ferry_output_same(chosen->save, "-");
     if (!file_is_output)
-        report(chosen, &diagnosis);
-    if (file_is_output || chosen->format == FORMAT_CLASSAD)
-        say_problems(&diagnosis);
+        report(chosen->format, &diagnosis);
+    // In these two cases standard output has no room for findings.
+    for (int i = 0; i < diagnosis.count && (file_is_output || classad); i++) {
+        const doctor_finding *finding = &diagnosis.findings[i];
+        if (finding->severity > DOCTOR_INFO)
+            ferry_say("%s %s: %s %s %s", doctor_severity_names[finding->severity], finding->id,
+                      finding->message, finding->advice, finding->fix);
+    }
     const bool reported = ferry_output_flush_standard();
     const bool saved = !chosen->save || save(machine, chosen->save);
     const doctor_severity limit = chosen->strict ? DOCTOR_WARNING : DOCTOR_ERROR;
-    return reported && saved && doctor_worst(&diagnosis) < limit ? EXIT_SUCCESS : EXIT_FAILURE;
+    return reported && saved && diagnosis.worst < limit ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void say_ignored_variables(const options *chosen, const doctor_machine *machine) {
@@ -139,8 +129,8 @@ static void say_ignored_variables(const options *chosen, const doctor_machine *m
     };
     for (size_t i = 0; i < FERRY_COUNT(variables); i++) {
         const char *here = getenv(variables[i].name);
-        const char *there = doctor_variable_get(&machine->env, variables[i].name);
-        if (here && !variables[i].overridden && !(there && strcmp(here, there) == 0))
+        if (here && !variables[i].overridden &&
+            !doctor_is_same(here, doctor_env(machine, variables[i].name)))
             ferry_say("this shell's %s does not apply to a machine file; to try it there, %s",
                       variables[i].name, variables[i].instead);
     }

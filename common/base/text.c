@@ -21,6 +21,15 @@ void ferry_text_append(char *text, size_t capacity, const char *format, ...) {
     va_end(arguments);
 }
 
+ferry_message ferry_sprintf(const char *format, ...) {
+    ferry_message message;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message.text, sizeof message.text, format, arguments);
+    va_end(arguments);
+    return message;
+}
+
 size_t ferry_kept_length(const char *text, ferry_keep keep) {
     if (keep == FERRY_KEEP_ASCII)
         return *text >= ' ' && *text <= '~';

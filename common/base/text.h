@@ -21,6 +21,9 @@ typedef struct ferry_message {
     char text[FERRY_MESSAGE_SIZE];
 } ferry_message;
 
+// For use in place: the text lasts to the end of the full expression.
+ferry_message ferry_sprintf(const char *format, ...) FERRY_PRINTF(1);
+
 // ---- Other people's text: a path, a variable or a GPU's name may hold any byte ------------------
 
 // What ferry_escape leaves as it is. All but the first need the UTF-8 locale, which spell.c sets.

@@ -171,7 +171,7 @@ TEST(an_error_means_that_no_program_has_a_gpu_and_a_job_keeps_its_variable) {
         for (int i = 0; i < listing->count; i++)
             open |= listing->visible[i].gpu->compute_mode != DOCTOR_MODE_PROHIBITED;
         const bool on_purpose = doctor_has_found(&diagnosis, "visible-disabled");
-        assert_true((doctor_worst(&diagnosis) == DOCTOR_ERROR) == (!open && !on_purpose));
+        assert_true((diagnosis.worst == DOCTOR_ERROR) == (!open && !on_purpose));
         assert_false(doctor_has_found(&diagnosis, "driver-failed"));
         for (const doctor_finding *next = diagnosis.findings;
              next < diagnosis.findings + diagnosis.count; next++) {

@@ -8,8 +8,8 @@ typedef struct doctor_question {
     const char *device;   // NULL where none was asked for
     int expected_gpus;    // DOCTOR_UNKNOWN likewise
     bool without_display; // the display is of no interest, and may not have been asked
-    bool from_file;
-    const char *program; // argv[0], for fixes that run one of Ferry's programs; may be NULL
+    const char *file;     // the machine file, or NULL for this machine
+    const char *program;  // argv[0], for fixes that run one of Ferry's programs; may be NULL
 } doctor_question;
 
 typedef enum doctor_severity {
@@ -18,19 +18,15 @@ typedef enum doctor_severity {
     DOCTOR_ERROR,
 } doctor_severity;
 
+extern const char *const doctor_severity_names[];
+
 typedef struct doctor_finding {
     const char *id;
     doctor_severity severity;
-    char message[2 * FERRY_MESSAGE_SIZE]; // the cause
-    char advice[FERRY_MESSAGE_SIZE];      // what to do about it
-    // One line for a shell; may be empty on info.
-    char fix[sizeof(doctor_value) + FERRY_MESSAGE_SIZE];
+    char message[2 * FERRY_MESSAGE_SIZE];                // the cause
+    char advice[FERRY_MESSAGE_SIZE];                     // what to do about it
+    char fix[sizeof(doctor_value) + FERRY_MESSAGE_SIZE]; // a shell line; may be empty on info
 } doctor_finding;
-
-enum {
-    // At most one for each GPU, each card and each variable, and one of each other kind.
-    DOCTOR_MAX_FINDINGS = 2 * FERRY_MAX_GPUS + 2 * DOCTOR_MAX_LISTED
-};
 
 typedef struct doctor_diagnosis {
     const doctor_machine *machine;
@@ -42,16 +38,14 @@ typedef struct doctor_diagnosis {
     bool stranded;
     doctor_value suggestion; // empty unless a finding offers a CUDA_VISIBLE_DEVICES
 
+    // Worst first. There is at most one for each GPU, card and variable, and one of each other
+    // kind.
     int count;
-    doctor_finding findings[DOCTOR_MAX_FINDINGS];
-    const doctor_finding *worst_first[DOCTOR_MAX_FINDINGS];
+    doctor_finding findings[2 * FERRY_MAX_GPUS + 2 * DOCTOR_MAX_LISTED];
+    doctor_finding *latest; // the one that a check is writing
+    doctor_severity worst;  // DOCTOR_INFO if there are none
 } doctor_diagnosis;
 
 // The diagnosis points into the machine.
 void doctor_diagnose(const doctor_machine *machine, doctor_question question,
-                     doctor_diagnosis *diagnosis);
-
-// DOCTOR_INFO if there are no findings.
-doctor_severity doctor_worst(const doctor_diagnosis *diagnosis);
-
-const char *doctor_severity_name(doctor_severity severity);
+                     doctor_diagnosis *self);

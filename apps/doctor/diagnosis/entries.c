@@ -1,12 +1,10 @@
-#include "doctor/diagnosis/entries.h"
-
+// CUDA_VISIBLE_DEVICES in words, one entry at a time.
 #include <string.h>
-#include <strings.h>
+
+#include "doctor/diagnosis/listing.h"
 
 static ferry_quoted quote_part(const char *text, int length) {
-    char part[FERRY_NAME_SIZE];
-    FERRY_SET(part, "%.*s", length, text);
-    return ferry_quote(part);
+    return ferry_quote(ferry_sprintf("%.*s", length, text).text);
 }
 
 ferry_quoted doctor_entry_quoted(const ferry_entry *entry) {
@@ -27,37 +25,17 @@ bool doctor_entry_has_junk(const ferry_entry *entry) {
     return entry->candidate != FERRY_NO_GPU && (entry->length_read < entry->length || entry->wraps);
 }
 
-const ferry_entry *doctor_entry_that_stops(const doctor_listing *listing) {
-    for (int i = 0; i < listing->rules.entry_count; i++) {
-        const ferry_entry *entry = &listing->rules.entries[i];
-        if (entry->verdict > FERRY_ENTRY_DISPLACED)
-            return i > 0 && entry->text[strspn(entry->text, ", ")] == '\0' ? NULL : entry;
-    }
-    return NULL;
-}
-
-bool doctor_is_switched_off(const char *value) {
-    return value && (!*value || (strncmp(value, "-1", 2) == 0 &&
-                                 value[2 + strspn(value + 2, " \t\r\n")] == '\0'));
-}
-
-// ---- Meanings -----------------------------------------------------------------------------------
-
 static bool holds(const ferry_entry *entry, const char *characters) {
     return strcspn(entry->text, characters) < (size_t)entry->length;
-}
-
-static bool is_ascii(const ferry_entry *entry) {
-    for (int i = 0; i < entry->length; i++)
-        if ((unsigned char)entry->text[i] > 0x7f)
-            return false;
-    return true;
 }
 
 static const char *invisible_cause(const ferry_entry *entry) {
     if (holds(entry, "\r"))
         return " (\\x0d is a carriage return, from a script with Windows line endings)";
-    return is_ascii(entry) ? "" : " (the \\x bytes are not ASCII, however they look on screen)";
+    for (int i = 0; i < entry->length; i++)
+        if ((unsigned char)entry->text[i] > 0x7f)
+            return " (the \\x bytes are not ASCII, however they look on screen)";
+    return "";
 }
 
 static const char *why_malformed(const ferry_entry *entry) {
@@ -75,71 +53,54 @@ static const char *why_malformed(const ferry_entry *entry) {
     return "is neither a number nor a UUID that begins with GPU- or MIG-";
 }
 
-static void say_no_match(const doctor_listing *listing, const ferry_entry *entry,
-                         ferry_message *words) {
-    if (listing->device_count == 0) {
-        FERRY_SET(words->text, "cannot name a GPU, since the driver lists none");
-        return;
-    }
-    if (!entry->is_number) {
-        FERRY_SET(words->text, "is not the UUID of any GPU here");
-        return;
-    }
-    if (entry->length_read < entry->length || entry->wraps)
-        FERRY_SET(words->text, "is read as %d, which ", (int)(int32_t)entry->number);
-    FERRY_APPEND(words->text, "is not the number of any GPU here");
+static ferry_message why_no_match(const doctor_listing *listing, const ferry_entry *entry) {
+    if (listing->device_count == 0)
+        return (ferry_message){"cannot name a GPU, since the driver lists none"};
+    if (!entry->is_number)
+        return (ferry_message){"is not the UUID of any GPU here"};
+    ferry_message words = {""};
     const int last = listing->candidates[listing->device_count - 1].index;
-    if (last == 0)
-        FERRY_APPEND(words->text, " (the only one is 0)");
-    if (last > 0)
-        FERRY_APPEND(words->text, " (they run from 0 to %d)", last);
+    if (entry->length_read < entry->length || entry->wraps)
+        FERRY_SET(words.text, "is read as %d, which ", (int)(int32_t)entry->number);
+    FERRY_APPEND(words.text, "is not the number of any GPU here (%s %d)",
+                 last == 0 ? "the only one is" : "they run from 0 to", last);
+    return words;
 }
 
-static void say_named(const doctor_listing *listing, const ferry_entry *entry,
-                      ferry_message *words) {
-    const doctor_device device = listing->devices[entry->candidate];
-    FERRY_SET(words->text, "%s %s%s (%s)",
-              entry->verdict == FERRY_ENTRY_SELECTS ? "selects" : "names",
-              device.instance ? "a MIG instance of " : "",
-              device.gpu->name[0] ? device.gpu->name : "a GPU", doctor_device_uuid(device));
+static ferry_message what_is_named(doctor_device device, const ferry_entry *entry) {
+    ferry_message words =
+        ferry_sprintf("%s %s%s (%s)", entry->verdict == FERRY_ENTRY_SELECTS ? "selects" : "names",
+                      device.instance ? "a MIG instance of " : "",
+                      device.gpu->name[0] ? device.gpu->name : "a GPU", doctor_device_uuid(device));
+    const int unread = entry->length - entry->length_read;
     if (entry->verdict == FERRY_ENTRY_REPEATS)
-        FERRY_APPEND(words->text, " a second time");
+        FERRY_APPEND(words.text, " a second time");
     if (entry->verdict == FERRY_ENTRY_DISPLACED)
-        FERRY_APPEND(words->text, ", which %s beside a MIG instance",
+        FERRY_APPEND(words.text, ", which %s beside a MIG instance",
                      device.instance ? "this driver does not list" : "CUDA never lists");
     if (entry->wraps)
-        FERRY_APPEND(words->text, "; the number is cut to 32 bits, which leaves %u", entry->number);
-    if (entry->length_read < entry->length)
-        FERRY_APPEND(
-            words->text, "; %s is ignored",
-            quote_part(entry->text + entry->length_read, entry->length - entry->length_read).text);
+        FERRY_APPEND(words.text, "; the number is cut to 32 bits, which leaves %u", entry->number);
+    if (unread > 0)
+        FERRY_APPEND(words.text, "; %s is ignored",
+                     quote_part(entry->text + entry->length_read, unread).text);
+    return words;
 }
 
 ferry_message doctor_entry_meaning(const doctor_listing *listing, const ferry_entry *entry) {
-    ferry_message words = {""};
-    switch (entry->verdict) {
-    case FERRY_ENTRY_SELECTS:
-    case FERRY_ENTRY_DISPLACED:
-    case FERRY_ENTRY_REPEATS:
-        say_named(listing, entry, &words);
-        break;
-    case FERRY_ENTRY_MALFORMED:
+    if (entry->verdict == FERRY_ENTRY_UNREAD)
+        return (ferry_message){"is never read, since the list has ended"};
+    ferry_message words;
+    if (entry->verdict == FERRY_ENTRY_MALFORMED)
         FERRY_SET(words.text, "%s", why_malformed(entry));
-        break;
-    case FERRY_ENTRY_OTHER_KIND:
+    else if (entry->verdict == FERRY_ENTRY_OTHER_KIND)
         FERRY_SET(words.text, "is %s, and the two kinds do not mix",
                   entry->is_number ? "a number among UUIDs" : "a UUID among numbers");
-        break;
-    case FERRY_ENTRY_NO_MATCH:
-        say_no_match(listing, entry, &words);
-        break;
-    case FERRY_ENTRY_AMBIGUOUS:
+    else if (entry->verdict == FERRY_ENTRY_AMBIGUOUS)
         FERRY_SET(words.text, "is the beginning of more than one UUID");
-        break;
-    case FERRY_ENTRY_UNREAD:
-        FERRY_SET(words.text, "is never read, since the list has ended");
-        return words;
-    }
+    else if (entry->verdict == FERRY_ENTRY_NO_MATCH)
+        words = why_no_match(listing, entry);
+    else
+        words = what_is_named(listing->devices[entry->candidate], entry);
     FERRY_APPEND(words.text, "%s", invisible_cause(entry));
     return words;
 }

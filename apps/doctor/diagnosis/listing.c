@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-enum {
-    FIRST_BRANCH_WITH_SEVERAL_INSTANCES = 570
-};
+static const int first_branch_with_several_instances = 570;
 
 // A recorded result stands. A file that was written by hand has only the causes.
 static int driver_init(const doctor_machine *machine) {
@@ -30,11 +28,6 @@ static bool comes_before(const doctor_gpu *gpu, const doctor_gpu *other, ferry_o
            (other->cuda_index == DOCTOR_UNKNOWN || gpu->cuda_index < other->cuda_index);
 }
 
-static bool is_listable(const doctor_gpu *gpu) {
-    return gpu->cuda_unlisted != DOCTOR_YES &&
-           (gpu->mig_mode != DOCTOR_YES || gpu->instance_count > 0);
-}
-
 static void add_device(doctor_listing *listing, int number, doctor_device device) {
     const doctor_instance *instance = device.instance;
     listing->devices[listing->device_count] = device;
@@ -50,7 +43,7 @@ static void number_devices(const doctor_machine *machine, doctor_listing *listin
     const doctor_gpu *sorted[FERRY_MAX_GPUS];
     int count = 0;
     for (const doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
-        if (!is_listable(gpu))
+        if (gpu->cuda_unlisted == DOCTOR_YES || doctor_gpu_lacks_instances(gpu))
             continue;
         int place = count++;
         for (; place > 0 && comes_before(gpu, sorted[place - 1], listing->order); place--)
@@ -71,7 +64,7 @@ static void number_devices(const doctor_machine *machine, doctor_listing *listin
 
 static void predict(const doctor_machine *machine, doctor_listing *listing) {
     const int branch = doctor_driver_branch(machine);
-    listing->one_instance_only = branch > 0 && branch < FIRST_BRANCH_WITH_SEVERAL_INSTANCES;
+    listing->one_instance_only = branch > 0 && branch < first_branch_with_several_instances;
     const ferry_candidates candidates = {listing->candidates, listing->device_count,
                                          listing->one_instance_only};
     ferry_visibility_read(listing->value, &candidates, &listing->rules);
@@ -87,26 +80,24 @@ static void predict(const doctor_machine *machine, doctor_listing *listing) {
                        doctor_device_uuid(listing->devices[listing->rules.visible[i]]));
 }
 
-static bool is_same_value(const char *first, const char *second) {
-    return first && second ? strcmp(first, second) == 0 : first == second;
-}
-
 static bool was_asked(const doctor_machine *machine, const char *value) {
     const doctor_observed *observed = &machine->observed;
     for (int i = 0; i < observed->count; i++)
         if (!doctor_device_with_uuid(machine, observed->visible[i]).gpu)
             return false;
     return observed->present && machine->driver.present &&
-           is_same_value(value, doctor_variable_get(&observed->env, DOCTOR_VISIBLE)) &&
-           is_same_value(doctor_variable_get(&machine->env, DOCTOR_ORDER),
-                         doctor_variable_get(&observed->env, DOCTOR_ORDER));
+           doctor_is_same(value, doctor_variable_get(&observed->env, DOCTOR_VISIBLE)) &&
+           doctor_is_same(doctor_env(machine, DOCTOR_ORDER),
+                          doctor_variable_get(&observed->env, DOCTOR_ORDER));
 }
 
 void doctor_listing_make(const doctor_machine *machine, const char *value,
                          doctor_listing *listing) {
     listing->machine = machine;
     listing->value = value;
-    listing->order = ferry_order_read(doctor_variable_get(&machine->env, DOCTOR_ORDER));
+    const char *rest = value && doctor_starts_with(value, "-1") ? value + strlen("-1") : NULL;
+    listing->switched_off = doctor_is_same(value, "") || (rest && !rest[strspn(rest, " \t\r\n")]);
+    listing->order = ferry_order_read(doctor_env(machine, DOCTOR_ORDER));
     listing->driver_init = driver_init(machine);
     number_devices(machine, listing);
     predict(machine, listing);

@@ -4,20 +4,17 @@
 #include "doctor/machine/machine.h"
 #include "plan/visibility.h"
 
-enum {
-    DOCTOR_MAX_DEVICES = FERRY_MAX_GPUS * DOCTOR_MAX_INSTANCES
-};
-
 typedef struct doctor_listing {
     const doctor_machine *machine;
     const char *value; // NULL where it is not set
+    bool switched_off; // it is "" or "-1", which is how people switch CUDA off
     ferry_order order;
     int driver_init; // cuInit's result with no variable set
 
     // All that CUDA could list, in the order in which it numbers them.
     int device_count;
-    doctor_device devices[DOCTOR_MAX_DEVICES];
-    ferry_candidate candidates[DOCTOR_MAX_DEVICES];
+    doctor_device devices[FERRY_MAX_GPUS * DOCTOR_MAX_INSTANCES];
+    ferry_candidate candidates[FERRY_MAX_GPUS * DOCTOR_MAX_INSTANCES];
     bool one_instance_only;
     ferry_visibility rules; // what the value makes of them, if the driver gets that far
 
@@ -39,3 +36,17 @@ const char *doctor_listing_uuid(const doctor_listing *listing, int ordinal);
 
 // Whether the GPU, or an instance of it, is visible.
 bool doctor_listing_shows(const doctor_listing *listing, const doctor_gpu *gpu);
+
+// ---- The value's entries ------------------------------------------------------------------------
+
+// As it was written, in quotes, with invisible bytes spelled out.
+ferry_quoted doctor_entry_quoted(const ferry_entry *entry);
+
+// One word for scripts: "selects", "no-match" and so on.
+const char *doctor_entry_verdict(const ferry_entry *entry);
+
+// What the driver makes of it, as a clause that follows the entry.
+ferry_message doctor_entry_meaning(const doctor_listing *listing, const ferry_entry *entry);
+
+// Whether the driver reads something other than what was written, and says nothing.
+bool doctor_entry_has_junk(const ferry_entry *entry);

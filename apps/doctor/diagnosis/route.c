@@ -33,19 +33,6 @@ static void see_display(const doctor_listing *listing, ferry_machine *seen) {
         seen->display.gpu = doctor_listing_ordinal(listing, (doctor_device){drawing});
 }
 
-// A file that does not list the architectures is taken to have those of its GPUs.
-static void assume_architectures(const doctor_machine *machine, ferry_build *build) {
-    build->architecture_count = 0;
-    for (int i = 0; i < machine->gpu_count; i++) {
-        int place = 0;
-        while (place < build->architecture_count &&
-               build->architectures[place] != machine->gpus[i].capability)
-            place++;
-        if (place == build->architecture_count && place < FERRY_MAX_ARCHITECTURES)
-            build->architectures[build->architecture_count++] = machine->gpus[i].capability;
-    }
-}
-
 static void see_machine(const doctor_listing *listing, ferry_machine *seen) {
     const doctor_machine *machine = listing->machine;
     const doctor_driver *driver = &machine->driver;
@@ -62,22 +49,17 @@ static void see_machine(const doctor_listing *listing, ferry_machine *seen) {
         .visible_devices = ferry_quote(listing->value ? listing->value : ""),
         .wsl = machine->os.kind == DOCTOR_WSL2,
     };
-    if (machine->build.architecture_count == DOCTOR_UNKNOWN)
-        assume_architectures(machine, &seen->build);
+    // A file that does not list the architectures is taken to have those of its GPUs.
+    if (machine->build.architecture_count == DOCTOR_UNKNOWN) {
+        seen->build.architecture_count = 0;
+        for (int i = 0; i < machine->gpu_count; i++)
+            doctor_add_architecture(&seen->build, machine->gpus[i].capability);
+    }
     if (listing->cuda_init != DOCTOR_UNKNOWN)
         FERRY_SET(seen->cuda_error, "error %d", listing->cuda_init);
     for (int ordinal = 0; ordinal < listing->count; ordinal++)
         see_gpu(listing->visible[ordinal], ordinal, &seen->gpus[ordinal]);
     see_display(listing, seen);
-}
-
-// Weighs the machine for a program that was built for its driver, and run with no variable set.
-static ferry_reason weigh_driver(const doctor_listing *listing) {
-    return ferry_weigh_cuda(&(ferry_machine){.cuda_started = true,
-                                             .build = {.cuda = 1},
-                                             .driver_cuda = listing->machine->driver.present,
-                                             .cuda_init = listing->driver_init,
-                                             .gpu_count = listing->device_count});
 }
 
 // ---- The choice ---------------------------------------------------------------------------------
@@ -88,29 +70,27 @@ static void make_plan(doctor_route *route) {
     route->name = choice.refusal ? NULL : ferry_route_get(choice.route)->name;
     route->ordinal = choice.refusal ? FERRY_NO_GPU : choice.gpu;
     route->reason = choice.cause.reason;
-    FERRY_SET(route->why, "%s", ferry_explain(&route->seen, &route->request, choice).text);
+    route->why = ferry_explain(&route->seen, &route->request, choice);
 }
 
 static void refuse(doctor_route *route, ferry_reason reason, const char *why) {
     route->name = NULL;
     route->ordinal = FERRY_NO_GPU;
     route->reason = reason;
-    FERRY_SET(route->why, "%s", why);
+    FERRY_SET(route->why.text, "%s", why);
 }
 
 // What failed in the trial joins the facts, as it does in the library, and the plan is made again.
 static void heed_proof(const doctor_listing *listing, doctor_route *route) {
     const doctor_proof *proof = route->proof = &listing->machine->proof;
     const bool opened = proof->route != DOCTOR_UNKNOWN;
-    const ferry_reason failure =
-        proof->reason > 0 ? (ferry_reason)proof->reason : FERRY_REASON_GPU_FAILED;
+    const char *failure = doctor_proof_failure(proof);
     const int ordinal =
         doctor_listing_ordinal(listing, doctor_device_with_uuid(listing->machine, proof->compute));
     while (opened && route->ordinal != FERRY_NO_GPU && route->ordinal != ordinal) {
         ferry_gpu *gpu = &route->seen.gpus[route->ordinal];
-        gpu->failure = failure;
-        FERRY_SET(gpu->failure_text, "%s",
-                  proof->passed_over[0] ? proof->passed_over : "that is what the trial gave");
+        gpu->failure = doctor_proof_met_others(proof) ? proof->reason : FERRY_REASON_GPU_FAILED;
+        FERRY_SET(gpu->failure_text, "%s", failure);
         make_plan(route);
     }
     const ferry_route planned = route->plan.choice.route;
@@ -120,15 +100,15 @@ static void heed_proof(const doctor_listing *listing, doctor_route *route) {
         make_plan(route);
     }
     if (!opened || route->ordinal != ordinal)
-        refuse(route, proof->reason > 0 ? failure : FERRY_REASON_ROUTE_FAILED,
-               proof->error[0] ? proof->error : "that is what the trial gave");
+        refuse(route, proof->reason > 0 ? proof->reason : FERRY_REASON_ROUTE_FAILED,
+               proof->error[0] ? proof->error : failure);
 }
 
 void doctor_route_make(const doctor_listing *listing, const char *device, doctor_route *route) {
     const doctor_machine *machine = listing->machine;
-    const ferry_request_text variables = {doctor_variable_get(&machine->env, "FERRY_ROUTE"),
-                                          doctor_variable_get(&machine->env, "FERRY_DEVICE"),
-                                          doctor_variable_get(&machine->env, "FERRY_STAGING")};
+    const ferry_request_text variables = {doctor_env(machine, "FERRY_ROUTE"),
+                                          doctor_env(machine, "FERRY_DEVICE"),
+                                          doctor_env(machine, "FERRY_STAGING")};
     const ferry_request automatic = {.draws = true, .accept_cpu = true, .route = FERRY_ROUTE_AUTO};
     ferry_request request = automatic;
     ferry_message error;
@@ -138,7 +118,6 @@ void doctor_route_make(const doctor_listing *listing, const char *device, doctor
     route->request = parsed ? request : automatic;
     route->follows_variables =
         !parsed || request.route_from_environment || request.device_from_environment;
-    route->driver = weigh_driver(listing);
     route->proof = NULL;
     see_machine(listing, &route->seen);
     make_plan(route);

@@ -8,7 +8,7 @@ typedef struct doctor_route {
     const char *name;    // NULL where Ferry would refuse to start
     int ordinal;         // FERRY_NO_GPU on the CPU
     ferry_reason reason; // NONE where a variable is malformed
-    char why[FERRY_MESSAGE_SIZE];
+    ferry_message why;
     bool follows_variables;    // FERRY_ROUTE or its like has a part in the outcome
     const doctor_proof *proof; // NULL where this plan was not tried
     bool proven;               // a test pattern crossed it
@@ -16,8 +16,6 @@ typedef struct doctor_route {
     ferry_machine seen; // the machine as the library sees it
     ferry_request request;
     ferry_plan plan;
-    // What keeps CUDA from every program. plan.cuda also weighs Ferry's build, and the variables.
-    ferry_reason driver;
 } doctor_route;
 
 // `device` is --device, or NULL.

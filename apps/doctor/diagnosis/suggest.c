@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MOST_WISHES = 512,
@@ -172,8 +171,8 @@ static void read_wishes(reading *read, const char *value) {
 
 // A container is given the host's GPUs 2 and 3, say, and numbers them 0 and 1.
 static bool renumber_from_host(reading *read) {
-    const char *given = doctor_variable_get(&read->listing->machine->env, DOCTOR_CONTAINER_GPUS);
-    if (read->listing->machine->os.container != DOCTOR_YES || !given)
+    const char *given = doctor_container_gpus(read->listing->machine);
+    if (!given)
         return false;
     reading host = {.listing = read->listing};
     read_wishes(&host, given);
@@ -219,11 +218,11 @@ static int candidate_for(const doctor_listing *listing, doctor_device device) {
     return FERRY_NO_GPU;
 }
 
-void doctor_select(const doctor_listing *listing, doctor_selection *selection,
+bool doctor_select(const doctor_listing *listing, doctor_selection *selection,
                    doctor_device device) {
     const int candidate = candidate_for(listing, device);
     if (candidate == FERRY_NO_GPU || selection->count == DOCTOR_MOST_SELECTED)
-        return;
+        return false;
     device = listing->devices[candidate];
     for (int i = 0; i < selection->count; i++) {
         const doctor_device *other = &selection->devices[i];
@@ -231,9 +230,10 @@ void doctor_select(const doctor_listing *listing, doctor_selection *selection,
         if (!other->instance != !device.instance ||
             (other->instance && listing->one_instance_only) ||
             (other->gpu == device.gpu && other->instance == device.instance))
-            return;
+            return false;
     }
     selection->devices[selection->count++] = device;
+    return true;
 }
 
 bool doctor_means_no_gpu(const char *value) {

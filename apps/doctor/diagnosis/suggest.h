@@ -17,8 +17,8 @@ typedef struct doctor_value {
     char text[DOCTOR_MOST_SELECTED * FERRY_ID_SIZE];
 } doctor_value;
 
-// Ignores what is there already, and what CUDA could not list.
-void doctor_select(const doctor_listing *listing, doctor_selection *selection,
+// Fails for what is there already, and for what CUDA could not list.
+bool doctor_select(const doctor_listing *listing, doctor_selection *selection,
                    doctor_device device);
 
 // Whether `value` reads like a try at switching CUDA off: none, -2, a pair of quotes.

@@ -1,141 +1,171 @@
 #include "doctor/findings/findings.h"
 
 #include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "base/spell.h"
 #include "doctor/machine/file.h"
-#include "plan/words.h"
 
-doctor_finding *doctor_find(doctor_diagnosis *diagnosis, const char *id, doctor_severity severity,
-                            const char *format, ...) {
-    doctor_finding *finding = &diagnosis->findings[diagnosis->count++];
-    finding->id = id;
-    finding->severity = severity;
-    doctor_advise(finding, "", "");
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(finding->message, sizeof finding->message, format, arguments);
-    va_end(arguments);
-    return finding;
+const char *const doctor_severity_names[] = {"info", "warning", "error"};
+
+static bool is_stranded(const doctor_machine *machine, const doctor_listing *listing) {
+    for (int ordinal = 0; ordinal < listing->count; ordinal++) {
+        const doctor_gpu *gpu = listing->visible[ordinal].gpu;
+        if (gpu->compute_mode != DOCTOR_MODE_PROHIBITED && !doctor_gpu_is_taken(gpu))
+            return false;
+    }
+    return doctor_has_nvidia_gpus(machine) && !listing->switched_off &&
+           !doctor_container_wants_no_gpu(machine);
 }
 
-void doctor_advise(doctor_finding *finding, const char *advice, const char *fix) {
-    FERRY_SET(finding->advice, "%s", advice);
-    FERRY_SET(finding->fix, "%s", fix);
+void doctor_diagnose(const doctor_machine *machine, doctor_question question,
+                     doctor_diagnosis *self) {
+    self->machine = machine;
+    self->question = question;
+    self->scheduler = NULL;
+    for (int i = 0; i < machine->env.count && !self->scheduler; i++)
+        self->scheduler = doctor_scheduler_marked_by(machine->env.at[i].name);
+    self->suggestion.text[0] = '\0';
+    self->count = 0;
+    self->worst = DOCTOR_INFO;
+    doctor_listing_make(machine, doctor_env(machine, DOCTOR_VISIBLE), &self->listing);
+    doctor_route_make(&self->listing, question.device, &self->route);
+    self->stranded = is_stranded(machine, &self->listing);
+
+    // These go from causes to their effects, and findings of one severity stay in this order.
+    doctor_check_prediction(self);
+    doctor_check_driver(self);
+    doctor_check_visible(self);
+    doctor_check_variables(self);
+    doctor_check_gpus(self);
+    doctor_check_unexplained_failure(self);
+    doctor_check_request(self);
+    if (!question.without_display)
+        doctor_check_display(self);
+    doctor_check_libraries(self);
 }
 
-bool doctor_has_found(const doctor_diagnosis *diagnosis, const char *id) {
-    for (int i = 0; i < diagnosis->count; i++)
-        if (strcmp(diagnosis->findings[i].id, id) == 0)
+bool doctor_has_found(const doctor_diagnosis *self, const char *id) {
+    for (int i = 0; i < self->count; i++)
+        if (strcmp(self->findings[i].id, id) == 0)
             return true;
     return false;
 }
 
-doctor_label doctor_gpu_label(const doctor_machine *machine, const doctor_gpu *gpu) {
-    doctor_label label;
-    FERRY_SET(label.text, "%s", gpu->name[0] ? gpu->name : gpu->uuid);
-    if (machine->gpu_count > 1)
-        FERRY_APPEND(label.text, " (GPU %d in nvidia-smi)", doctor_smi_index(machine, gpu));
+ferry_message doctor_gpu_label(const doctor_diagnosis *self, const doctor_gpu *gpu) {
+    ferry_message label = ferry_sprintf("%s", gpu->name[0] ? gpu->name : gpu->uuid);
+    if (self->machine->gpu_count > 1)
+        FERRY_APPEND(label.text, " (GPU %d in nvidia-smi)", doctor_smi_index(self->machine, gpu));
     return label;
 }
 
-// ---- Shared fixes -------------------------------------------------------------------------------
+// ---- Writing a finding --------------------------------------------------------------------------
 
-void doctor_offer_selection(doctor_diagnosis *diagnosis, doctor_finding *finding,
-                            const char *advice, const doctor_selection *selection) {
-    if (diagnosis->scheduler) {
-        FERRY_SET(
-            finding->advice,
-            "%s gives each job its own value. Keep that one, ask for GPUs when you submit the "
-            "job, and look for a script that overwrites it:",
-            diagnosis->scheduler->name);
-        FERRY_SET(finding->fix,
-                  "grep -sn CUDA_VISIBLE_DEVICE ~/.bashrc ~/.bash_profile ~/.profile *.sh");
-        return;
-    }
-    const doctor_value value = doctor_selection_value(&diagnosis->listing, selection);
-    if (!diagnosis->suggestion.text[0])
-        diagnosis->suggestion = value;
-    FERRY_SET(finding->advice, "%s", advice);
-    FERRY_SET(finding->fix, "export " DOCTOR_VISIBLE "=%s", value.text);
+void doctor_find(doctor_diagnosis *self, const char *id, doctor_severity severity,
+                 const char *format, ...) {
+    int place = self->count++;
+    for (; place > 0 && self->findings[place - 1].severity < severity; place--)
+        self->findings[place] = self->findings[place - 1];
+    self->latest = &self->findings[place];
+    *self->latest = (doctor_finding){id, severity};
+    self->worst = self->findings[0].severity;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(self->latest->message, sizeof self->latest->message, format, arguments);
+    va_end(arguments);
 }
 
-void doctor_offer_meant(doctor_diagnosis *diagnosis, doctor_finding *finding, const char *value) {
-    const doctor_machine *machine = diagnosis->machine;
-    if (doctor_means_no_gpu(value) && !diagnosis->scheduler) {
-        FERRY_SET(diagnosis->suggestion.text, "-1");
-        doctor_advise(finding, "If you mean to switch CUDA off, this is the usual way:",
+void doctor_advise(doctor_diagnosis *self, const char *advice, const char *fix) {
+    FERRY_SET(self->latest->advice, "%s", advice);
+    FERRY_SET(self->latest->fix, "%s", fix);
+}
+
+void doctor_offer_program(doctor_diagnosis *self, const char *advice, const char *command) {
+    const char *doctor = self->question.program ? self->question.program : "";
+    const ferry_message folder = doctor_folder(doctor);
+    doctor_advise(self, advice, folder.text[0] ? ferry_shell_word(folder.text).text : "");
+    FERRY_APPEND(self->latest->fix, "%s", command);
+}
+
+void doctor_offer_selection(doctor_diagnosis *self, const char *advice,
+                            const doctor_selection *selection) {
+    if (self->scheduler) {
+        doctor_advise(self, self->scheduler->name,
+                      "grep -sn CUDA_VISIBLE_DEVICE ~/.bashrc ~/.bash_profile ~/.profile *.sh");
+        FERRY_APPEND(self->latest->advice,
+                     " gives each job its own value. Keep that one, ask for GPUs when you submit "
+                     "the job, and look for a script that overwrites it:");
+        return;
+    }
+    const doctor_value value = doctor_selection_value(&self->listing, selection);
+    if (!self->suggestion.text[0])
+        self->suggestion = value;
+    doctor_advise(self, advice, "export " DOCTOR_VISIBLE "=");
+    FERRY_APPEND(self->latest->fix, "%s", value.text);
+}
+
+void doctor_offer_meant(doctor_diagnosis *self, const char *value) {
+    if (doctor_means_no_gpu(value) && !self->scheduler) {
+        FERRY_SET(self->suggestion.text, "-1");
+        doctor_advise(self, "If you mean to switch CUDA off, this is the usual way:",
                       "export " DOCTOR_VISIBLE "=-1");
         return;
     }
-    const doctor_selection meant = doctor_suggest(&diagnosis->listing, value);
+    const doctor_selection meant = doctor_suggest(&self->listing, value);
     char advice[FERRY_MESSAGE_SIZE] = "You probably meant ";
     if (meant.count == 1) {
         FERRY_APPEND(advice, "%s%s:", meant.devices[0].instance ? "this instance of " : "",
-                     doctor_gpu_label(machine, meant.devices[0].gpu).text);
+                     doctor_gpu_label(self, meant.devices[0].gpu).text);
     } else if (meant.guessed) {
         FERRY_SET(advice, "This names every GPU. Keep those that you want:");
     } else {
         FERRY_APPEND(advice, "%sGPUs", meant.devices[0].instance ? "these instances of " : "");
         for (int i = 0; i < meant.count; i++)
             FERRY_APPEND(advice, "%s %d", i > 0 ? "," : "",
-                         doctor_smi_index(machine, meant.devices[i].gpu));
+                         doctor_smi_index(self->machine, meant.devices[i].gpu));
         FERRY_APPEND(advice, " in nvidia-smi:");
     }
-    doctor_offer_selection(diagnosis, finding, advice, &meant);
+    doctor_offer_selection(self, advice, &meant);
 }
 
-bool doctor_can_compute_on(const doctor_diagnosis *diagnosis, int ordinal) {
-    return diagnosis->route.plan.gpus[ordinal] == FERRY_REASON_NONE;
-}
-
-void doctor_offer_job(const doctor_diagnosis *diagnosis, doctor_finding *finding, int gpus) {
-    const doctor_scheduler *scheduler =
-        diagnosis->scheduler ? diagnosis->scheduler : doctor_scheduler_marked_by("SLURM_JOB_ID");
-    FERRY_SET(finding->advice,
+void doctor_offer_job(doctor_diagnosis *self, int gpus) {
+    const doctor_scheduler *scheduler = self->scheduler ? self->scheduler : doctor_schedulers;
+    FERRY_SET(self->latest->advice,
               "Ask %s for %d GPU%s when you submit the job, as in:", scheduler->name, gpus,
               gpus == 1 ? "" : "s");
-    FERRY_SET(finding->fix, "%s%d%s", scheduler->request[0], gpus, scheduler->request[1]);
+    FERRY_SET(self->latest->fix, "%s%d%s", scheduler->request[0], gpus, scheduler->request[1]);
 }
 
-void doctor_offer_container(doctor_finding *finding, const char *advice) {
-    doctor_advise(finding, advice,
+void doctor_offer_container(doctor_diagnosis *self, const char *advice) {
+    doctor_advise(self, advice,
                   "docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES=all -it \"$IMAGE\"");
 }
 
-void doctor_offer_report(doctor_finding *finding, const char *advice) {
-    doctor_advise(finding, advice, "ferry-doctor --save machine.json");
+void doctor_offer_report(doctor_diagnosis *self, const char *advice) {
+    doctor_offer_program(self, advice, "ferry-doctor --save machine.json");
 }
 
-void doctor_offer_dropping_folder(doctor_finding *finding, const char *library) {
-    FERRY_APPEND(finding->advice, "Take its folder out of LD_LIBRARY_PATH, or out of "
-                                  "/etc/ld.so.conf.d if it is listed there");
-    if (strncmp(library, DOCTOR_FOLDER_STAND_IN, strlen(DOCTOR_FOLDER_STAND_IN)) == 0) {
-        FERRY_APPEND(finding->advice, ". For its name and a line to paste, run on that machine:");
-        FERRY_SET(finding->fix, "ferry-doctor");
-        return;
-    }
+void doctor_offer_dropping_folder(doctor_diagnosis *self, const char *why, const char *library) {
+    const bool redacted = doctor_starts_with(library, DOCTOR_FOLDER_STAND_IN);
+    const ferry_message advice = ferry_sprintf(
+        "%sTake its folder out of LD_LIBRARY_PATH, or out of /etc/ld.so.conf.d if it is listed "
+        "there%s",
+        why, redacted ? ". For its name and a line to paste, run on that machine:" : ":");
+    doctor_offer_program(self, advice.text, "ferry-doctor");
     // An entry has many spellings, so each is judged by the file that it leads to. The loader also
     // splits at semicolons, and takes an empty entry for the current folder.
-    FERRY_APPEND(finding->advice, ":");
-    FERRY_SET(
-        finding->fix,
-        "export LD_LIBRARY_PATH; LD_LIBRARY_PATH=$(printenv LD_LIBRARY_PATH | sed '/^$/d' | "
-        "tr ':;' '\\n\\n' | "
-        "while IFS= read -r d; do [ \"${d:=.}\"/%s -ef %s ] || printf '%%s\\n' \"$d\"; done | "
-        "paste -sd: -)",
-        ferry_shell_word(doctor_file_name(library)).text, ferry_shell_word(library).text);
+    if (!redacted)
+        FERRY_SET(self->latest->fix,
+                  "export LD_LIBRARY_PATH; LD_LIBRARY_PATH=$(printenv LD_LIBRARY_PATH | "
+                  "sed '/^$/d' | tr ':;' '\\n\\n' | while IFS= read -r d; do "
+                  "[ \"${d:=.}\"/%s -ef %s ] || printf '%%s\\n' \"$d\"; done | paste -sd: -)",
+                  ferry_shell_word(doctor_file_name(library)).text, ferry_shell_word(library).text);
 }
 
-void doctor_warn_of_glibc(doctor_finding *finding, int toolkit) {
-    if (toolkit / 1000 != 12)
-        return;
-    FERRY_APPEND(
-        finding->message,
-        " CUDA %s does not compile against glibc 2.41 or later, as in Debian 13 and Ubuntu "
-        "25.04; ldd --version shows yours. There, build and run in a container of Ubuntu "
-        "22.04 or 24.04, such as one of NVIDIA's nvidia/cuda devel images.",
-        ferry_format_cuda(toolkit).text);
+void doctor_warn_of_glibc(doctor_diagnosis *self, int toolkit) {
+    if (toolkit / 1000 == 12)
+        DOCTOR_ADD(self,
+                   " CUDA %s does not compile against glibc 2.41 or later, as in Debian 13 and "
+                   "Ubuntu 25.04; ldd --version shows yours. There, build and run in a container "
+                   "of Ubuntu 22.04 or 24.04, such as one of NVIDIA's nvidia/cuda devel images.",
+                   ferry_format_cuda(toolkit).text);
 }

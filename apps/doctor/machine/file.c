@@ -238,8 +238,10 @@ cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
     }
     memset(machine, 0, sizeof *machine);
     if (check_version(json, notes->error) && schema_read(machine_fields, json, machine, notes) &&
-        check_gpus_differ(machine, notes->error))
+        check_gpus_differ(machine, notes->error)) {
+        doctor_proof_classify(&machine->proof);
         return json;
+    }
     cJSON_Delete(json);
     return NULL;
 }

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const char *const doctor_probe_names[] = {"system", "libraries", "nvml",  "cuda", "cuda-visible",
                                           "egl",    "display",   "route", NULL};
@@ -75,8 +74,40 @@ const doctor_gpu *doctor_display_gpu(const doctor_machine *machine) {
     return found;
 }
 
-bool doctor_gpu_is_taken(const doctor_gpu *gpu) {
-    return gpu->compute_mode == DOCTOR_MODE_EXCLUSIVE && gpu->processes > 0;
+const char *doctor_proof_failure(const doctor_proof *proof) {
+    if (proof->passed_over[0])
+        return proof->passed_over;
+    return proof->error[0] ? proof->error : "that is what the trial gave";
+}
+
+// The library has no reason for most of these codes, and older machine files have none at all. Both
+// give the code as ", error 209".
+void doctor_proof_classify(doctor_proof *proof) {
+    static const int reasons[][2] = {
+        {2, FERRY_REASON_GPU_FULL},      // cudaErrorMemoryAllocation
+        {46, FERRY_REASON_GPU_BUSY},     // cudaErrorDevicesUnavailable
+        {98, FERRY_REASON_GPU_NO_CODE},  // cudaErrorInvalidDeviceFunction
+        {200, FERRY_REASON_GPU_NO_CODE}, // cudaErrorInvalidKernelImage
+        {209, FERRY_REASON_GPU_NO_CODE}, // cudaErrorNoKernelImageForDevice
+        {218, FERRY_REASON_GPU_NO_CODE}, // cudaErrorInvalidPtx
+        {221, FERRY_REASON_GPU_NO_CODE}, // cudaErrorJitCompilerNotFound
+        {222, FERRY_REASON_GPU_NO_CODE}, // cudaErrorUnsupportedPtxVersion
+        {223, FERRY_REASON_GPU_NO_CODE}, // cudaErrorJitCompilationDisabled
+    };
+    const char *code = strstr(doctor_proof_failure(proof), ", error ");
+    const bool vague = proof->reason <= 0 || proof->reason == FERRY_REASON_GPU_FAILED;
+    for (size_t i = 0; i < FERRY_COUNT(reasons) && code && vague; i++)
+        if (strtol(code + strlen(", error "), NULL, 10) == reasons[i][0])
+            proof->reason = reasons[i][1];
+}
+
+bool doctor_add_architecture(ferry_build *build, int capability) {
+    for (int i = 0; i < build->architecture_count; i++)
+        if (build->architectures[i] == capability)
+            return false;
+    if (build->architecture_count < FERRY_MAX_ARCHITECTURES)
+        build->architectures[build->architecture_count++] = capability;
+    return true;
 }
 
 bool doctor_is_nvidia_gl(const doctor_gl *gl) {
@@ -105,20 +136,29 @@ bool doctor_probe_failed(const doctor_machine *machine, doctor_probe probe) {
     return false;
 }
 
+bool doctor_is_same(const char *first, const char *second) {
+    return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
+bool doctor_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 const char *doctor_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
+ferry_message doctor_folder(const char *path) {
+    return ferry_sprintf("%.*s", (int)(doctor_file_name(path) - path), path);
+}
+
 bool doctor_share_folder(const char *first_path, const char *second_path) {
-    const ptrdiff_t length = doctor_file_name(first_path) - first_path;
-    return length == doctor_file_name(second_path) - second_path &&
-           strncmp(first_path, second_path, (size_t)length) == 0;
+    return strcmp(doctor_folder(first_path).text, doctor_folder(second_path).text) == 0;
 }
 
 bool doctor_is_compat(const char *path) {
-    const char *compat = strstr(path, "/compat");
-    return compat && compat + 1 < doctor_file_name(path);
+    return strstr(doctor_folder(path).text, "/compat") != NULL;
 }
 
 bool doctor_versions_differ(const doctor_driver *driver) {

@@ -243,14 +243,39 @@ bool doctor_is_uuid(const char *text);
 const doctor_gpu *doctor_display_gpu(const doctor_machine *machine);
 
 // Whether another process holds a GPU that admits only one.
-bool doctor_gpu_is_taken(const doctor_gpu *gpu);
+static inline bool doctor_gpu_is_taken(const doctor_gpu *gpu) {
+    return gpu->compute_mode == DOCTOR_MODE_EXCLUSIVE && gpu->processes > 0;
+}
+
+static inline bool doctor_gpu_lacks_instances(const doctor_gpu *gpu) {
+    return gpu->mig_mode == DOCTOR_YES && gpu->instance_count <= 0;
+}
+
+// Whether the trial found a GPU taken or full.
+static inline bool doctor_proof_met_others(const doctor_proof *proof) {
+    return proof->reason == FERRY_REASON_GPU_BUSY || proof->reason == FERRY_REASON_GPU_FULL;
+}
+
+// The message that goes with the proof's reason.
+const char *doctor_proof_failure(const doctor_proof *proof);
+
+// Gives a failure that has no specific reason the one that CUDA's error code implies.
+void doctor_proof_classify(doctor_proof *proof);
+
+// Fails if it is there already.
+bool doctor_add_architecture(ferry_build *build, int capability);
 
 bool doctor_is_nvidia_gl(const doctor_gl *gl);
 bool doctor_has_nvidia_gpus(const doctor_machine *machine);
 bool doctor_has_egl_vendor(const doctor_machine *machine, const char *vendor);
 bool doctor_probe_failed(const doctor_machine *machine, doctor_probe probe);
 
-// What follows the last slash.
+// Here NULL is the same as NULL, and as nothing else.
+bool doctor_is_same(const char *first, const char *second);
+bool doctor_starts_with(const char *text, const char *start);
+
+// A path up to its last slash, and what follows that.
+ferry_message doctor_folder(const char *path);
 const char *doctor_file_name(const char *path);
 bool doctor_share_folder(const char *first_path, const char *second_path);
 
@@ -274,6 +299,7 @@ int doctor_compare_pci(const char *first, const char *second);
 
 // NULL if it is not set.
 const char *doctor_variable_get(const doctor_variables *variables, const char *name);
+const char *doctor_env(const doctor_machine *machine, const char *name);
 
 // Does nothing for a variable that has no bearing. Both texts must outlast `variables`.
 void doctor_variable_set(doctor_variables *variables, const char *name, const char *value);
@@ -283,6 +309,9 @@ const char *doctor_variable_known(const char *name);
 
 // The variable of CUDA's that `name` was probably meant to be, or NULL.
 const char *doctor_variable_resembled(const char *name);
+
+// The GPUs that a container was started with; NULL outside one.
+const char *doctor_container_gpus(const doctor_machine *machine);
 
 // Whether this is a container that was started with no GPU, in so many words.
 bool doctor_container_wants_no_gpu(const doctor_machine *machine);
@@ -296,6 +325,8 @@ typedef struct doctor_scheduler {
     const char *marks[2];   // a job has one of these variables
     const char *request[2]; // the command that asks for GPUs, before and after their number
 } doctor_scheduler;
+
+extern const doctor_scheduler doctor_schedulers[]; // the commonest first
 
 // The batch system that sets this variable in its jobs, or NULL.
 const doctor_scheduler *doctor_scheduler_marked_by(const char *variable);

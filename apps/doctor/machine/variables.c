@@ -1,7 +1,6 @@
 // The environment variables that bear on a diagnosis, and those that only look as if they did.
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "doctor/machine/machine.h"
 
@@ -23,7 +22,7 @@ static const char *const relevant[] = {
     "FERRY_STAGING",
 };
 
-static const doctor_scheduler schedulers[] = {
+const doctor_scheduler doctor_schedulers[] = {
     {"Slurm", {"SLURM_JOB_ID", "SLURM_JOBID"}, {"srun --gres=gpu:", " --pty bash"}},
     {"PBS", {"PBS_JOBID"}, {"qsub -I -l select=1:ngpus=", ""}},
     {"LSF", {"LSB_JOBID"}, {"bsub -gpu num=", " -Is bash"}},
@@ -42,9 +41,9 @@ static const char *find_mark(const doctor_scheduler *scheduler, const char *name
 }
 
 const doctor_scheduler *doctor_scheduler_marked_by(const char *variable) {
-    for (size_t i = 0; i < FERRY_COUNT(schedulers); i++)
-        if (find_mark(&schedulers[i], variable))
-            return &schedulers[i];
+    for (size_t i = 0; i < FERRY_COUNT(doctor_schedulers); i++)
+        if (find_mark(&doctor_schedulers[i], variable))
+            return &doctor_schedulers[i];
     return NULL;
 }
 
@@ -106,7 +105,8 @@ const char *doctor_variable_get(const doctor_variables *variables, const char *n
 void doctor_variable_set(doctor_variables *variables, const char *name, const char *value) {
     const char *known = doctor_variable_known(name);
     // There may be any number of look-alikes, so they may not take the room of the real ones.
-    const size_t spare = DOCTOR_MAX_LISTED - FERRY_COUNT(relevant) - 2 * FERRY_COUNT(schedulers);
+    const size_t spare =
+        DOCTOR_MAX_LISTED - FERRY_COUNT(relevant) - 2 * FERRY_COUNT(doctor_schedulers);
     if (!(known && strcmp(known, name) == 0) &&
         !(doctor_variable_resembled(name) && variables->count < (int)spare))
         return;
@@ -120,9 +120,17 @@ void doctor_variable_set(doctor_variables *variables, const char *name, const ch
         (doctor_variable){name, doctor_scheduler_marked_by(name) ? "(set)" : value};
 }
 
+const char *doctor_env(const doctor_machine *machine, const char *name) {
+    return doctor_variable_get(&machine->env, name);
+}
+
+const char *doctor_container_gpus(const doctor_machine *machine) {
+    return machine->os.container == DOCTOR_YES ? doctor_env(machine, DOCTOR_CONTAINER_GPUS) : NULL;
+}
+
 // Runtimes also write "void" once they have put the GPUs in by other means.
 bool doctor_container_wants_no_gpu(const doctor_machine *machine) {
-    const char *given = doctor_variable_get(&machine->env, DOCTOR_CONTAINER_GPUS);
-    return machine->os.container == DOCTOR_YES && machine->gpu_count == 0 && given &&
-           (strcmp(given, "none") == 0 || (strcmp(given, "void") == 0 && !machine->driver.present));
+    const char *given = doctor_container_gpus(machine);
+    return machine->gpu_count == 0 && (doctor_is_same(given, "none") ||
+                                       (doctor_is_same(given, "void") && !machine->driver.present));
 }

@@ -2,21 +2,21 @@
 #include "base/json.h"
 
 #include <ferry.h>
+#include <math.h>
 
-#include "doctor/diagnosis/entries.h"
 #include "doctor/report/report.h"
 
+// In these three, what is not known becomes null.
 static void add_text(cJSON *object, const char *key, const char *text) {
-    ferry_json_add(object, key, ferry_json_text(text && *text ? text : NULL));
+    ferry_json_add_text(object, key, text && *text ? text : NULL);
 }
 
 static void add_number(cJSON *object, const char *key, int number) {
-    ferry_json_add(object, key, number < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(number));
+    ferry_json_add_number(object, key, number < 0 ? (double)NAN : number);
 }
 
 static void add_flag(cJSON *object, const char *key, int flag) {
-    ferry_json_add(object, key,
-                   flag == DOCTOR_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(flag));
+    ferry_json_add(object, key, flag < 0 ? cJSON_CreateNull() : cJSON_CreateBool(flag));
 }
 
 static cJSON *append_object(cJSON *array) {
@@ -25,52 +25,36 @@ static cJSON *append_object(cJSON *array) {
     return object;
 }
 
-static void add_plan(const doctor_diagnosis *diagnosis, cJSON *report) {
+static void add_plan(const doctor_diagnosis *diagnosis, cJSON *plan) {
     const doctor_route *route = &diagnosis->route;
-    cJSON *plan = cJSON_AddObjectToObject(report, "plan");
     add_text(plan, "route", route->name);
-    add_text(plan, "compute",
-             route->ordinal == FERRY_NO_GPU
-                 ? NULL
-                 : doctor_device_uuid(diagnosis->listing.visible[route->ordinal]));
+    add_text(plan, "compute", doctor_listing_uuid(&diagnosis->listing, route->ordinal));
     add_text(plan, "reason", route->reason ? ferry_reason_word(route->reason) : NULL);
-    add_text(plan, "why", route->why);
+    add_text(plan, "why", route->why.text);
     add_flag(plan, "proven", route->proven);
 }
 
-static void add_findings(const doctor_diagnosis *diagnosis, cJSON *report) {
-    cJSON *findings = cJSON_AddArrayToObject(report, "findings");
-    for (int i = 0; i < diagnosis->count; i++) {
-        const doctor_finding *finding = diagnosis->worst_first[i];
-        cJSON *object = append_object(findings);
-        add_text(object, "id", finding->id);
-        add_text(object, "severity", doctor_severity_name(finding->severity));
-        add_text(object, "message", finding->message);
-        ferry_json_add(object, "advice", ferry_json_text(finding->advice));
-        ferry_json_add(object, "fix", ferry_json_text(finding->fix));
-    }
+static void add_finding(const doctor_finding *finding, cJSON *object) {
+    ferry_json_add_text(object, "id", finding->id);
+    ferry_json_add_text(object, "severity", doctor_severity_names[finding->severity]);
+    ferry_json_add_text(object, "message", finding->message);
+    ferry_json_add_text(object, "advice", finding->advice);
+    ferry_json_add_text(object, "fix", finding->fix);
 }
 
-static void add_entries(const doctor_listing *listing, cJSON *report) {
-    cJSON *entries = cJSON_AddArrayToObject(report, "entries");
-    for (int i = 0; i < listing->rules.entry_count; i++) {
-        const ferry_entry *entry = &listing->rules.entries[i];
-        char text[FERRY_LONGEST_VISIBLE + 1];
-        FERRY_SET(text, "%.*s", entry->length, entry->text);
-        cJSON *object = append_object(entries);
-        ferry_json_add(object, "text", ferry_json_text(text));
-        add_text(object, "verdict", doctor_entry_verdict(entry));
-        add_text(object, "uuid",
-                 entry->candidate == FERRY_NO_GPU
-                     ? NULL
-                     : doctor_device_uuid(listing->devices[entry->candidate]));
-        add_text(object, "meaning", doctor_entry_meaning(listing, entry).text);
-    }
+static void add_entry(const doctor_listing *listing, const ferry_entry *entry, cJSON *object) {
+    const int named = entry->candidate;
+    char text[FERRY_LONGEST_VISIBLE + 1];
+    FERRY_SET(text, "%.*s", entry->length, entry->text);
+    ferry_json_add_text(object, "text", text);
+    add_text(object, "verdict", doctor_entry_verdict(entry));
+    add_text(object, "uuid",
+             named == FERRY_NO_GPU ? NULL : doctor_device_uuid(listing->devices[named]));
+    add_text(object, "meaning", doctor_entry_meaning(listing, entry).text);
 }
 
-static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJSON *object) {
-    const doctor_listing *listing = &diagnosis->listing;
-    add_number(object, "smi_index", doctor_smi_index(diagnosis->machine, gpu));
+static void add_gpu(const doctor_listing *listing, const doctor_gpu *gpu, cJSON *object) {
+    add_number(object, "smi_index", doctor_smi_index(listing->machine, gpu));
     add_number(object, "cuda_ordinal", doctor_listing_ordinal(listing, (doctor_device){gpu, NULL}));
     add_number(object, "egl_index", gpu->egl_index);
     add_text(object, "name", gpu->name);
@@ -80,7 +64,7 @@ static void add_gpu(const doctor_diagnosis *diagnosis, const doctor_gpu *gpu, cJ
              gpu->capability < 0 ? NULL : ferry_format_capability(gpu->capability).text);
     add_number(object, "memory_mib", gpu->memory_mib);
     add_flag(object, "watchdog", gpu->watchdog);
-    add_flag(object, "draws", gpu == doctor_display_gpu(diagnosis->machine));
+    add_flag(object, "draws", gpu == doctor_display_gpu(listing->machine));
     cJSON *instances = cJSON_AddArrayToObject(object, "mig");
     for (int i = 0; i < gpu->instance_count; i++) {
         cJSON *instance = append_object(instances);
@@ -95,16 +79,14 @@ static const char *file_of(const doctor_loaded *library) {
     return library->file[0] ? library->file : library->path;
 }
 
-static void add_driver(const doctor_machine *machine, cJSON *report) {
+static cJSON *describe_driver(const doctor_machine *machine) {
     const doctor_driver *driver = &machine->driver;
-    cJSON *object = ferry_json_add(report, "driver",
-                                   driver->present ? cJSON_CreateObject() : cJSON_CreateNull());
-    if (!driver->present)
-        return;
+    cJSON *object = cJSON_CreateObject();
     add_text(object, "version", driver->version);
     add_text(object, "cuda", driver->cuda < 0 ? NULL : ferry_format_cuda(driver->cuda).text);
     add_text(object, "library_file", file_of(&driver->library));
     add_text(object, "nvml_file", file_of(&machine->nvml));
+    return object;
 }
 
 void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
@@ -115,19 +97,23 @@ void doctor_report_json(const doctor_diagnosis *diagnosis, FILE *file) {
     add_text(report, "version", FERRY_VERSION);
     cJSON *visible = cJSON_AddArrayToObject(report, "visible");
     for (int ordinal = 0; ordinal < listing->count; ordinal++)
-        cJSON_AddItemToArray(visible,
-                             ferry_json_text(doctor_device_uuid(listing->visible[ordinal])));
+        cJSON_AddItemToArray(visible, ferry_json_text(doctor_listing_uuid(listing, ordinal)));
     add_number(report, "cuda_init", listing->cuda_init);
     add_flag(report, "driver_asked", listing->asked);
-    add_plan(diagnosis, report);
-    add_findings(diagnosis, report);
-    add_entries(listing, report);
+    add_plan(diagnosis, cJSON_AddObjectToObject(report, "plan"));
+    cJSON *findings = cJSON_AddArrayToObject(report, "findings");
+    for (int i = 0; i < diagnosis->count; i++)
+        add_finding(&diagnosis->findings[i], append_object(findings));
+    cJSON *entries = cJSON_AddArrayToObject(report, "entries");
+    for (int i = 0; i < listing->rules.entry_count; i++)
+        add_entry(listing, &listing->rules.entries[i], append_object(entries));
     add_text(report, "suggested", diagnosis->suggestion.text);
 
     cJSON *gpus = cJSON_AddArrayToObject(report, "gpus");
     for (int i = 0; i < machine->gpu_count; i++)
-        add_gpu(diagnosis, &machine->gpus[i], append_object(gpus));
-    add_driver(machine, report);
+        add_gpu(listing, &machine->gpus[i], append_object(gpus));
+    ferry_json_add(report, "driver",
+                   machine->driver.present ? describe_driver(machine) : cJSON_CreateNull());
     add_text(report, "display", machine->gl.renderer);
     ferry_json_finish(report, file);
 }

@@ -37,7 +37,7 @@ void fuzz_examine(const doctor_machine *machine) {
     const doctor_question question = {machine->gpu_count % 2 ? "1" : NULL, machine->env.count - 1};
     doctor_diagnose(machine, question, &diagnosis);
 
-    doctor_report_text(&diagnosis, &(doctor_page){begin(&plain), .columns = 80});
+    doctor_report_text(&diagnosis, begin(&plain), 80, false);
     doctor_report_classad(&diagnosis, plain.file);
     fclose(plain.file);
     for (const unsigned char *next = (const unsigned char *)plain.text; *next; next++)
