@@ -69,7 +69,7 @@ TEST(a_toolkit_that_clashes_with_glibc_still_builds_the_kernels) {
     run_ok("CUDAFLAGS=\"$CUDAFLAGS -DMINE\" " CONFIGURE "-DCMAKE_CUDA_ARCHITECTURES=75");
     run_ok(CONFIGURE "&& grep -x Ferry_WITH_CUDA:INTERNAL=ON build/CMakeCache.txt");
     run_ok("grep '^CMAKE_CUDA_FLAGS:.*-DMINE' build/CMakeCache.txt");
-    run_ok("cmake --build build --target ferry_kernel");
+    run_ok("cmake --build build --target ferry_pattern");
 }
 
 int main(int argc, char **argv) {
