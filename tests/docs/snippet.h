@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 extern ferry *interop;
+extern ferry_channel_desc shape;
 extern const ferry_frame *frame;
 extern const ferry_view *view;
 extern bool running;
