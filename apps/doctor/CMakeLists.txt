@@ -7,7 +7,7 @@ add_library(doctor STATIC
     findings/request.c findings/variables.c findings/visible.c
     machine/file.c machine/machine.c machine/redact.c machine/schema.c
     machine/variables.c
-    os/linux_process.c os/linux_user.c
+    os/linux_process.c
     probe/cuda.c probe/gather.c probe/gl.c probe/merge.c probe/nvml.c
     report/classad.c report/json.c report/text.c)
 ferry_headers(doctor)

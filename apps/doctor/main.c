@@ -1,11 +1,11 @@
 // ferry-doctor: gather a machine, or read one from a file; diagnose it; report.
 #include <ferry.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/output.h"
 #include "base/params.h"
 #include "base/say.h"
-#include "doctor/machine/file.h"
 #include "doctor/os/os.h"
 #include "doctor/probe/probe.h"
 #include "doctor/report/report.h"
@@ -142,7 +142,8 @@ static bool check_copy(const options *chosen, const doctor_machine *machine, con
     if (!*ignored && !doctor_redact(machine, &redacted))
         return true;
     const char *lost = *ignored ? ignored : "private paths and messages";
-    if (os_same_file(chosen->machine, chosen->save))
+    if (ferry_output_same(strcmp(chosen->machine, "-") == 0 ? "/dev/stdin" : chosen->machine,
+                          chosen->save))
         return FERRY_FAIL("--save would replace the machine file with one that lacks %s; save it "
                           "under another name",
                           lost);
@@ -152,19 +153,22 @@ static bool check_copy(const options *chosen, const doctor_machine *machine, con
 
 static int examine_file(const options *chosen, doctor_machine *machine) {
     schema_notes notes;
-    cJSON *file = doctor_file_read(chosen->machine, machine, &notes);
-    if (!file) {
+    FILE *file = strcmp(chosen->machine, "-") == 0 ? stdin : fopen(chosen->machine, "rb");
+    cJSON *json = doctor_file_read(file, machine, &notes);
+    if (file && file != stdin)
+        fclose(file);
+    if (notes.typos[0])
+        ferry_say("%s:%s", chosen->machine, notes.typos);
+    if (!json) {
         ferry_say("cannot use %s: %s", chosen->machine, notes.error);
         return FERRY_EXIT_USAGE;
     }
-    if (notes.misspelt[0])
-        ferry_say("%s:%s", chosen->machine, notes.misspelt);
     say_ignored_variables(chosen, machine);
     if (chosen->visible)
         doctor_variable_set(&machine->env, DOCTOR_VISIBLE, chosen->visible);
-    const bool allowed = !chosen->save || check_copy(chosen, machine, notes.ignored);
+    const bool allowed = !chosen->save || check_copy(chosen, machine, notes.ignored.text);
     const int status = allowed ? examine(chosen, machine) : FERRY_EXIT_USAGE;
-    cJSON_Delete(file);
+    cJSON_Delete(json);
     return status;
 }
 

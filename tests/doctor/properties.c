@@ -1,5 +1,6 @@
 // What must hold on any machine under any value, tried on thousands from a fixed seed.
 #include "doctor/findings/findings.h"
+#include "doctor/machine/file.h"
 #include "doctor/values.h"
 #include "support/random.h"
 #include "support/test.h"
@@ -27,7 +28,7 @@ static void invent_gpu(doctor_gpu *gpu, int place) {
     unsigned char uuid[16] = {(unsigned char)(0xa0 + random_below(32)), (unsigned char)place};
     for (size_t i = 2; i < sizeof uuid; i++)
         uuid[i] = (unsigned char)random_below(256);
-    *gpu = doctor_unknown_gpu;
+    *gpu = doctor_unknown_gpu();
     ferry_format_uuid(gpu->uuid, uuid);
     ferry_format_pci(gpu->pci, 0, 0x10U + (unsigned)place, 0);
     gpu->capability = capabilities[random_below(COUNT(capabilities))];

@@ -1,5 +1,6 @@
 // The visibility rules and the suggestions, on machines of several GPUs.
 #include "doctor/diagnosis/diagnosis.h"
+#include "doctor/machine/file.h"
 #include "support/test.h"
 
 static doctor_machine machine;
@@ -14,7 +15,7 @@ static int eight_gpus(void **state) {
     machine.driver = (doctor_driver){.present = true, .version = "580.95.05"};
     for (; machine.gpu_count < 8; machine.gpu_count++) {
         doctor_gpu *gpu = &machine.gpus[machine.gpu_count];
-        *gpu = doctor_unknown_gpu;
+        *gpu = doctor_unknown_gpu();
         gpu->cuda_index = machine.gpu_count;
         FERRY_SET(gpu->uuid, "GPU-%s-1111-2222-3333-44445555666%d", starts[gpu->cuda_index],
                   gpu->cuda_index);

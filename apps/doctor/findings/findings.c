@@ -128,7 +128,8 @@ void doctor_offer_meant(doctor_diagnosis *self, const char *value) {
 }
 
 void doctor_offer_job(doctor_diagnosis *self, int gpus) {
-    const doctor_scheduler *scheduler = self->scheduler ? self->scheduler : doctor_schedulers;
+    const doctor_scheduler *scheduler =
+        self->scheduler ? self->scheduler : doctor_scheduler_marked_by("SLURM_JOB_ID");
     FERRY_SET(self->latest->advice,
               "Ask %s for %d GPU%s when you submit the job, as in:", scheduler->name, gpus,
               gpus == 1 ? "" : "s");

@@ -6,6 +6,11 @@
 
 #include "base/json.h"
 
+enum {
+    FILE_VERSION = 1,
+    FILE_LIMIT = 1024 * 1024,
+};
+
 // ---- The format ---------------------------------------------------------------------------------
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be put in parentheses
@@ -133,7 +138,7 @@ static const schema_field proof_fields[] = {
     {"passed_over", SCHEMA_TEXT, AT(doctor_proof, passed_over)},
     {"fell_back", SCHEMA_TEXT, AT(doctor_proof, fell_back)},
     {"error", SCHEMA_TEXT, AT(doctor_proof, error)},
-    {"reason", SCHEMA_REASON, AT(doctor_proof, reason)},
+    {"reason", SCHEMA_CHOICE, AT(doctor_proof, reason)},
     {0},
 };
 
@@ -165,10 +170,21 @@ static const schema_field machine_fields[] = {
     {0},
 };
 
+void doctor_machine_clear(doctor_machine *machine) {
+    memset(machine, 0, sizeof *machine);
+    schema_clear(machine_fields, machine);
+}
+
+doctor_gpu doctor_unknown_gpu(void) {
+    doctor_gpu gpu = {0};
+    schema_clear(gpu_fields, &gpu);
+    return gpu;
+}
+
 void doctor_file_write(const doctor_machine *machine, FILE *file) {
     static doctor_machine redacted;
     doctor_redact(machine, &redacted);
-    redacted.version = DOCTOR_FILE_VERSION;
+    redacted.version = FILE_VERSION;
     ferry_json_finish(schema_write(machine_fields, &redacted, ferry_json_begin()), file);
 }
 
@@ -183,12 +199,11 @@ static bool check_version(const cJSON *json, char *error) {
     if (!item)
         return REFUSE("ferry_machine is missing, so this is not a machine file; ferry-doctor "
                       "--save writes one");
-    if (version > DOCTOR_FILE_VERSION)
+    if (version > FILE_VERSION)
         return REFUSE("ferry_machine is %.15g, and Ferry " FERRY_VERSION
                       " reads up to version %d; use a newer Ferry",
-                      version, DOCTOR_FILE_VERSION);
-    return version == DOCTOR_FILE_VERSION ||
-           REFUSE("ferry_machine must be the number %d", DOCTOR_FILE_VERSION);
+                      version, FILE_VERSION);
+    return version == FILE_VERSION || REFUSE("ferry_machine must be the number %d", FILE_VERSION);
 }
 
 static bool check_gpus_differ(const doctor_machine *machine, char *error) {
@@ -208,61 +223,46 @@ static bool check_gpus_differ(const doctor_machine *machine, char *error) {
 }
 
 // cJSON gives only the place, so the message lists the usual causes.
-static void locate_syntax_error(const char *text, const char *place, char *error) {
+static bool refuse_syntax(const char *text, const char *place, char *error) {
     int line = 1, column = 1;
     for (; text < place; text++) {
         line += *text == '\n';
         column = *text == '\n' ? 1 : column + 1;
     }
-    ferry_text_set(
-        error, FERRY_MESSAGE_SIZE,
-        "the JSON breaks at line %d, column %d. Look there for a stray comma or quote, a "
-        "comment or a Markdown fence, and check that the file is whole, saved as UTF-8 and "
-        "not nested deeper than the limit of %d",
-        line, column, CJSON_NESTING_LIMIT);
+    return REFUSE("the JSON breaks at line %d, column %d. Look there for a stray comma or quote, a "
+                  "comment or a Markdown fence, and check that the file is whole, saved as UTF-8 "
+                  "and not nested deeper than the limit of %d",
+                  line, column, CJSON_NESTING_LIMIT);
 }
 
-cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
-                         schema_notes *notes) {
-    *notes = (schema_notes){0};
-    if (memchr(text, '\0', size)) {
-        FERRY_SET(notes->error, "it has zero bytes in it, as UTF-16 does; save it as UTF-8, or "
-                                "convert it with iconv -f UTF-16 -t UTF-8");
-        return NULL;
-    }
+static bool load(FILE *file, cJSON **json, char *error) {
+    static char text[FILE_LIMIT + 1];
+    const size_t size = file ? fread(text, 1, sizeof text, file) : 0;
+    if (!file || ferror(file))
+        return REFUSE("%s", strerror(errno));
+    if (size == 0)
+        return REFUSE("it is empty; ferry-doctor --save writes one");
+    if (size > FILE_LIMIT)
+        return REFUSE("it is larger than the limit of 1 MiB for a machine file");
+    if (memchr(text, '\0', size))
+        return REFUSE("it has zero bytes in it, as UTF-16 does; save it as UTF-8, or convert it "
+                      "with iconv -f UTF-16 -t UTF-8");
+    text[size] = '\0';
     const char *end = text;
-    cJSON *json = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
-    if (!json) {
-        locate_syntax_error(text, end, notes->error);
-        return NULL;
-    }
-    memset(machine, 0, sizeof *machine);
-    if (check_version(json, notes->error) && schema_read(machine_fields, json, machine, notes) &&
+    *json = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
+    return *json || refuse_syntax(text, end, error);
+}
+
+cJSON *doctor_file_read(FILE *file, doctor_machine *machine, schema_notes *notes) {
+    cJSON *json = NULL;
+    *notes = (schema_notes){0};
+    doctor_machine_clear(machine);
+    if (load(file, &json, notes->error) && check_version(json, notes->error) &&
+        schema_read(machine_fields, json, machine, notes) &&
         check_gpus_differ(machine, notes->error)) {
         doctor_proof_classify(&machine->proof);
         return json;
     }
     cJSON_Delete(json);
     return NULL;
-}
-
-static bool load(const char *path, char *text, size_t *size, char *error) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!file)
-        return REFUSE("%s", strerror(errno));
-    *size = fread(text, 1, DOCTOR_FILE_LIMIT + 1, file);
-    const bool complete = !ferror(file) || REFUSE("%s", strerror(errno));
-    if (file != stdin)
-        fclose(file);
-    if (*size > DOCTOR_FILE_LIMIT)
-        return REFUSE("it is larger than the limit of 1 MiB for a machine file");
-    text[*size] = '\0';
-    return complete && (*size > 0 || REFUSE("it is empty; ferry-doctor --save writes one"));
-}
-
-cJSON *doctor_file_read(const char *path, doctor_machine *machine, schema_notes *notes) {
-    static char text[DOCTOR_FILE_LIMIT + 1];
-    size_t size = 0;
-    return load(path, text, &size, notes->error) ? doctor_file_parse(text, size, machine, notes)
-                                                 : NULL;
 }

@@ -5,18 +5,13 @@
 
 #include "doctor/machine/schema.h"
 
-enum {
-    DOCTOR_FILE_VERSION = 1,
-    DOCTOR_FILE_LIMIT = 1024 * 1024,
-};
+// A machine and a GPU of which nothing is known yet.
+void doctor_machine_clear(doctor_machine *machine);
+doctor_gpu doctor_unknown_gpu(void);
 
-// `text` has a 0 after its `size` bytes. Gives the parsed file, which the machine points into and
-// the caller deletes; or NULL, with an error that names the place or the limit.
-cJSON *doctor_file_parse(const char *text, size_t size, doctor_machine *machine,
-                         schema_notes *notes);
-
-// The same for a path, where "-" is standard input.
-cJSON *doctor_file_read(const char *path, doctor_machine *machine, schema_notes *notes);
+// Gives the parsed file, which the machine points into and the caller deletes; or NULL, with an
+// error that names the place or the limit. For a file that is NULL, errno gives the error.
+cJSON *doctor_file_read(FILE *file, doctor_machine *machine, schema_notes *notes);
 
 // Writes no more than doctor_redact leaves.
 void doctor_file_write(const doctor_machine *machine, FILE *file);

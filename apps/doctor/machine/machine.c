@@ -8,23 +8,6 @@ const char *const doctor_probe_names[] = {"system", "libraries", "nvml",  "cuda"
                                           "egl",    "display",   "route", NULL};
 const char *const doctor_library_names[] = {"cudart", "cufft", "cudnn", NULL};
 
-const doctor_gpu doctor_unknown_gpu = {
-    .cuda_index = DOCTOR_UNKNOWN,
-    .cuda_unlisted = DOCTOR_UNKNOWN,
-    .egl_index = DOCTOR_UNKNOWN,
-    .capability = DOCTOR_UNKNOWN,
-    .sms = DOCTOR_UNKNOWN,
-    .clock_mhz = DOCTOR_UNKNOWN,
-    .memory_mib = DOCTOR_UNKNOWN,
-    .cuda_memory_mib = DOCTOR_UNKNOWN,
-    .free_mib = DOCTOR_UNKNOWN,
-    .processes = DOCTOR_UNKNOWN,
-    .compute_mode = DOCTOR_UNKNOWN,
-    .watchdog = DOCTOR_UNKNOWN,
-    .ecc = DOCTOR_UNKNOWN,
-    .mig_mode = DOCTOR_UNKNOWN,
-};
-
 static const doctor_gpu *gpu_with(const doctor_machine *machine, size_t field, const char *text) {
     for (int i = 0; i < machine->gpu_count && *text; i++)
         if (strcasecmp((const char *)&machine->gpus[i] + field, text) == 0)
@@ -49,7 +32,7 @@ doctor_device doctor_device_with_uuid(const doctor_machine *machine, const char 
 }
 
 bool doctor_is_uuid(const char *text) {
-    bool valid = strncmp(text, "GPU-", 4) == 0 || strncmp(text, "MIG-", 4) == 0;
+    bool valid = doctor_starts_with(text, "GPU-") || doctor_starts_with(text, "MIG-");
     for (const char *next = text; *next; next++)
         valid &= isalnum((unsigned char)*next) || *next == '-' || *next == '/';
     return valid && strlen(text) > 4;

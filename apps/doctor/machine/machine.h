@@ -225,8 +225,6 @@ static inline const char *doctor_device_uuid(doctor_device device) {
     return device.instance ? device.instance->uuid : device.gpu->uuid;
 }
 
-extern const doctor_gpu doctor_unknown_gpu;
-
 // These three find nothing for an empty text.
 doctor_device doctor_device_with_uuid(const doctor_machine *machine, const char *uuid);
 const doctor_gpu *doctor_gpu_with_uuid(const doctor_machine *machine, const char *uuid);
@@ -304,8 +302,8 @@ const char *doctor_env(const doctor_machine *machine, const char *name);
 // Does nothing for a variable that has no bearing. Both texts must outlast `variables`.
 void doctor_variable_set(doctor_variables *variables, const char *name, const char *value);
 
-// The variable that bears on a diagnosis and has this name but for letter case, or NULL.
-const char *doctor_variable_known(const char *name);
+// The variable that bears on a diagnosis and is this near the name, or NULL.
+const char *doctor_variable_known(const char *name, int slips);
 
 // The variable of CUDA's that `name` was probably meant to be, or NULL.
 const char *doctor_variable_resembled(const char *name);
@@ -316,17 +314,14 @@ const char *doctor_container_gpus(const doctor_machine *machine);
 // Whether this is a container that was started with no GPU, in so many words.
 bool doctor_container_wants_no_gpu(const doctor_machine *machine);
 
-// Whether `slips` wrong, missing or extra letters at most turn one word into the other, in any
-// case.
+// Whether they differ by at most `slips` wrong, missing, extra or swapped letters, in any case.
 bool doctor_is_near(const char *typed, const char *meant, int slips);
 
 typedef struct doctor_scheduler {
+    const char *mark; // a variable that it sets in its jobs
     const char *name;
-    const char *marks[2];   // a job has one of these variables
     const char *request[2]; // the command that asks for GPUs, before and after their number
 } doctor_scheduler;
 
-extern const doctor_scheduler doctor_schedulers[]; // the commonest first
-
-// The batch system that sets this variable in its jobs, or NULL.
+// The batch system that sets this variable, or NULL.
 const doctor_scheduler *doctor_scheduler_marked_by(const char *variable);

@@ -44,65 +44,48 @@ ferry_message doctor_redact_message(const char *message) {
     return keep(gists, message);
 }
 
-typedef struct redaction {
-    bool lost;
-    int folder_count;
-    const char *folders[DOCTOR_MAX_LISTED + 4]; // a path in each: the libraries', libcuda's, NVML's
-} redaction;
-
-static void replace(redaction *self, char *text, size_t size, const char *kept) {
-    self->lost |= strcmp(text, kept) != 0;
-    ferry_text_set(text, size, "%s", kept);
-}
-
-static int folder_number(redaction *self, const char *path) {
-    int place = 0;
-    while (place < self->folder_count && !doctor_share_folder(self->folders[place], path))
-        place++;
-    if (place == self->folder_count)
-        self->folders[self->folder_count++] = path;
-    return place + 1;
-}
-
 // The findings ask only whether two libraries share a folder, and whether it is a compat folder.
-static void redact_path(redaction *self, const char *path, char copy[DOCTOR_PATH_SIZE]) {
-    const char *name = doctor_file_name(path);
-    char kept[DOCTOR_PATH_SIZE];
-    FERRY_SET(kept, "%.*s", (int)(name - path), path);
-    if (!is_standard(kept))
-        FERRY_SET(kept, DOCTOR_FOLDER_STAND_IN "%d)%s/", folder_number(self, path),
+// `folders` has a path in each folder that has been given a number, and ends with NULL.
+static void redact_path(const char **folders, const char *path, char copy[DOCTOR_PATH_SIZE]) {
+    ferry_message folder = doctor_folder(path);
+    if (!is_standard(folder.text)) {
+        int place = 0;
+        while (folders[place] && !doctor_share_folder(folders[place], path))
+            place++;
+        folders[place] = path;
+        FERRY_SET(folder.text, DOCTOR_FOLDER_STAND_IN "%d)%s/", place + 1,
                   doctor_is_compat(path) ? "/compat" : "");
-    FERRY_APPEND(kept, "%s", keep(library_name, name).text);
-    replace(self, copy, DOCTOR_PATH_SIZE, kept);
+    }
+    ferry_text_set(copy, DOCTOR_PATH_SIZE, "%s%s", folder.text,
+                   keep(library_name, doctor_file_name(path)).text);
 }
 
-static void redact_variable(redaction *self, doctor_variable *variable) {
-    const char *value = variable->value;
-    const bool is_path = strstr(variable->name, "__EGL_VENDOR_LIBRARY_") ||
-                         (strcmp(variable->name, DOCTOR_CONTAINER_GPUS) == 0 && *value == '/');
-    if (strcmp(variable->name, "LD_PRELOAD") == 0)
-        variable->value = "libcuda.so";
-    else if (is_path && !is_standard(value))
-        variable->value = not_saved;
-    self->lost |= strcmp(value, variable->value) != 0;
+static void redact_variables(doctor_variables *variables) {
+    for (doctor_variable *next = variables->at; next < variables->at + variables->count; next++) {
+        const bool is_path =
+            doctor_starts_with(next->name, "__EGL_VENDOR_LIBRARY_") ||
+            (strcmp(next->name, DOCTOR_CONTAINER_GPUS) == 0 && *next->value == '/');
+        const char *kept = is_path && !is_standard(next->value) ? not_saved : next->value;
+        if (strcmp(next->name, "LD_PRELOAD") == 0)
+            kept = "libcuda.so";
+        if (strcmp(kept, next->value) != 0)
+            next->value = kept;
+    }
 }
 
 bool doctor_redact(const doctor_machine *machine, doctor_machine *copy) {
-    redaction self = {0};
-    *copy = *machine;
-    redact_path(&self, machine->driver.library.path, copy->driver.library.path);
-    redact_path(&self, machine->driver.library.file, copy->driver.library.file);
-    redact_path(&self, machine->nvml.path, copy->nvml.path);
-    redact_path(&self, machine->nvml.file, copy->nvml.file);
+    const char *folders[DOCTOR_MAX_LISTED + 5] = {NULL};
+    memcpy(copy, machine, sizeof *copy);
+    redact_path(folders, machine->driver.library.path, copy->driver.library.path);
+    redact_path(folders, machine->driver.library.file, copy->driver.library.file);
+    redact_path(folders, machine->nvml.path, copy->nvml.path);
+    redact_path(folders, machine->nvml.file, copy->nvml.file);
     for (int i = 0; i < machine->library_count; i++)
-        redact_path(&self, machine->libraries[i].path, copy->libraries[i].path);
-    for (int i = 0; i < copy->env.count; i++)
-        redact_variable(&self, &copy->env.at[i]);
-    for (int i = 0; i < copy->observed.env.count; i++)
-        redact_variable(&self, &copy->observed.env.at[i]);
-    replace(&self, copy->driver_error, sizeof copy->driver_error,
-            doctor_redact_message(machine->driver_error).text);
-    replace(&self, copy->gl_error, sizeof copy->gl_error,
-            doctor_redact_message(machine->gl_error).text);
-    return self.lost;
+        redact_path(folders, machine->libraries[i].path, copy->libraries[i].path);
+    redact_variables(&copy->env);
+    redact_variables(&copy->observed.env);
+    FERRY_SET(copy->driver_error, "%s", doctor_redact_message(machine->driver_error).text);
+    FERRY_SET(copy->gl_error, "%s", doctor_redact_message(machine->gl_error).text);
+    // The padding was copied too, so only what was replaced can differ.
+    return memcmp((const char *)copy, (const char *)machine, sizeof *copy) != 0;
 }

@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/json.h"
 #include "plan/words.h"
@@ -15,17 +14,16 @@ static bool is_int(schema_kind kind) {
 
 // NULL past the last.
 static const char *choice_name(const schema_field *field, int choice) {
-    return field->kind == SCHEMA_REASON ? ferry_reason_word((ferry_reason)choice)
-                                        : field->choices[choice];
+    return field->choices ? field->choices[choice] : ferry_reason_word((ferry_reason)choice);
 }
 
-// ---- Spaces and letter case ---------------------------------------------------------------------
+// ---- Spaces, letter case and typos --------------------------------------------------------------
 
 // Drops the outer spaces. No-break spaces, which come with text from a web page, become plain.
 static char *trim(char *text) {
     char *to = text, *end = text;
     for (const char *from = text; *from; from++) {
-        const bool no_break = strncmp(from, "\xc2\xa0", 2) == 0;
+        const bool no_break = doctor_starts_with(from, "\xc2\xa0");
         const bool space = no_break || isspace((unsigned char)*from);
         if (!space || to > text)
             *to++ = (char)(no_break ? ' ' : *from);
@@ -50,16 +48,28 @@ static void respell(char *text, const char *const *words) {
     }
 }
 
-// ---- Reading single values ----------------------------------------------------------------------
-
 typedef struct reader {
-    char place[FERRY_NAME_SIZE * 2]; // gpus[2].uuid
     schema_notes *notes;
+    ferry_message place; // gpus[2].uuid
 } reader;
 
+// An unknown key may be a later version's, so it is no error. But a typo in a known one would
+// change the diagnosis in silence. `meant` is the known key that it is near, or NULL.
+static void note_ignored(const reader *in, const char *key, const char *meant) {
+    const ferry_message name = ferry_sprintf("%s%s%s", ferry_quote(key).text,
+                                             *in->place.text ? " in " : "", in->place.text);
+    if (!in->notes->ignored.text[0])
+        in->notes->ignored = name;
+    if (meant)
+        FERRY_APPEND(in->notes->typos, " The key %s is ignored; did you mean \"%s\"?", name.text,
+                     meant);
+}
+
+// ---- Reading single values ----------------------------------------------------------------------
+
 #define REFUSE(in, ...)                                                                            \
-    (FERRY_SET((in)->notes->error, "%s ", (in)->place),                                            \
-     FERRY_APPEND((in)->notes->error, __VA_ARGS__), false)
+    (FERRY_SET((in)->notes->error, "%s %s", (in)->place.text, ferry_sprintf(__VA_ARGS__).text),    \
+     false)
 
 static bool refuse_value(const reader *in, const cJSON *json, const char *expected) {
     if (cJSON_IsString(json))
@@ -82,11 +92,12 @@ static bool read_text(const reader *in, const schema_field *field, const cJSON *
     return true;
 }
 
-static bool normalise_uuid(char *uuid) {
+static bool read_uuid(const reader *in, const cJSON *json, char *uuid) {
     for (char *next = uuid; *next; next++)
         *next = (char)tolower((unsigned char)*next);
     respell(uuid, (const char *const[]){"GPU-", "MIG-", NULL});
-    return doctor_is_uuid(uuid);
+    return doctor_is_uuid(uuid) ||
+           refuse_value(in, json, "a UUID as nvidia-smi -L prints it, with GPU- or MIG- in front");
 }
 
 static bool read_choice(const reader *in, const schema_field *field, const cJSON *json,
@@ -103,59 +114,45 @@ static bool read_choice(const reader *in, const schema_field *field, const cJSON
 }
 
 // A version is text, since as a number 12.10 could not be told from 12.1.
-static bool parse_version(const char *text, bool is_capability, int *version) {
-    const size_t before = strspn(text, "0123456789");
-    if (before == 0 || before > 3 || text[before] != '.')
-        return false;
-    const char *rest = text + before + 1;
-    const size_t after = strspn(rest, "0123456789");
-    if (after == 0 || after > (is_capability ? 1 : 2) || rest[after] != '\0')
-        return false;
-    const long major = strtol(text, NULL, 10), minor = strtol(rest, NULL, 10);
-    *version = (int)(is_capability ? 10 * major + minor : 1000 * major + 10 * minor);
+static bool read_version(const reader *in, const cJSON *json, bool is_cuda, int *version) {
+    char before[4], after[3], rest = 0;
+    if (!cJSON_IsString(json) ||
+        sscanf(json->valuestring, "%3[0-9].%2[0-9]%c", before, after, &rest) != 2 ||
+        (!is_cuda && after[1]))
+        return refuse_value(in, json,
+                            is_cuda ? "a string such as \"12.4\"" : "a string such as \"8.6\"");
+    const long major = strtol(before, NULL, 10), minor = strtol(after, NULL, 10);
+    *version = (int)(is_cuda ? 1000 * major + 10 * minor : 10 * major + minor);
     return true;
-}
-
-static void note_ignored(const reader *in, const char *key) {
-    if (!in->notes->ignored[0])
-        FERRY_SET(in->notes->ignored, "%s%s%s", ferry_quote(key).text, in->place[0] ? " in " : "",
-                  in->place);
 }
 
 // A look-alike of CUDA's variables stays as it is: a machine can have one, and it gets a finding.
 static const char *variable_name(const cJSON *member) {
-    if (doctor_variable_resembled(member->string))
+    if (doctor_variable_resembled(member->string) ||
+        doctor_variable_resembled(trim(member->string)))
         return member->string;
-    const char *known = doctor_variable_known(trim(member->string));
-    return known && !doctor_variable_resembled(member->string) ? known : member->string;
-}
-
-static bool is_repeated(const cJSON *member, const char *name) {
-    if (!doctor_variable_known(name) || doctor_variable_resembled(name))
-        return false;
-    for (const cJSON *later = member->next; later; later = later->next)
-        if (strcmp(variable_name(later), name) == 0)
-            return true;
-    return false;
+    const char *known = doctor_variable_known(member->string, 0);
+    return known ? known : member->string;
 }
 
 // Values are kept exactly, since their spelling is what is diagnosed.
-static bool read_variables(reader *in, const cJSON *json, doctor_variables *variables) {
-    if (!cJSON_IsObject(json))
-        return refuse_value(in, json, "an object");
+static bool read_variables(const reader *in, const cJSON *json, doctor_variables *variables) {
     for (const cJSON *member = json->child; member; member = member->next) {
-        const char *name = variable_name(member);
-        const bool valid = cJSON_IsString(member) || cJSON_IsNull(member);
-        if (!valid || doctor_variable_get(variables, name) || is_repeated(member, name)) {
-            FERRY_APPEND(in->place, "[%s]", ferry_quote(name).text);
-            return valid ? REFUSE(in, "is given twice") : refuse_value(in, member, "a string");
-        }
-        if (cJSON_IsNull(member))
-            continue;
-        doctor_variable_set(variables, name, member->valuestring);
-        const char *kept = doctor_variable_get(variables, name);
-        if (!kept || strcmp(kept, member->valuestring) != 0)
-            note_ignored(in, name);
+        const char *name = variable_name(member), *value = cJSON_GetStringValue(member);
+        const reader at = {in->notes,
+                           ferry_sprintf("%s[%s]", in->place.text, ferry_quote(name).text)};
+        const bool known = doctor_is_same(name, doctor_variable_known(name, 0));
+        bool twice = doctor_variable_get(variables, name) != NULL;
+        for (const cJSON *later = member->next; later && known && !twice; later = later->next)
+            twice = strcmp(variable_name(later), name) == 0;
+        if (!value && !cJSON_IsNull(member))
+            return refuse_value(&at, member, "a string");
+        if (twice)
+            return REFUSE(&at, "is given twice");
+        if (value)
+            doctor_variable_set(variables, name, value);
+        if (!doctor_is_same(value, doctor_variable_get(variables, name)))
+            note_ignored(in, name, known ? NULL : doctor_variable_known(name, 1));
     }
     return true;
 }
@@ -164,29 +161,31 @@ static bool read_variables(reader *in, const cJSON *json, doctor_variables *vari
 
 // NOLINTBEGIN(misc-no-recursion): as deep as the tables, whatever the file holds
 
-static bool read_object(reader *in, const schema_field *fields, const cJSON *json, char *object);
+static bool read_object(const reader *in, const schema_field *fields, const cJSON *json,
+                        char *object);
 
-static void make_unknown(const schema_field *field, char *object) {
-    if (field->capacity > 0)
-        *(int *)(object + field->count_offset) = DOCTOR_UNKNOWN;
-    else if (is_int(field->kind))
-        *(int *)(object + field->offset) = DOCTOR_UNKNOWN;
-    else
-        for (const schema_field *inner = field->fields; inner && inner->key; inner++)
-            make_unknown(inner, object + field->offset);
+void schema_clear(const schema_field *fields, void *object) {
+    for (const schema_field *field = fields; field && field->key; field++) {
+        char *value = (char *)object + field->offset;
+        if (field->capacity > 0)
+            *(int *)((char *)object + field->count_offset) =
+                field->zero_matters ? DOCTOR_UNKNOWN : 0;
+        else if (is_int(field->kind))
+            *(int *)value = DOCTOR_UNKNOWN;
+        else
+            schema_clear(field->fields, value);
+    }
 }
 
-static bool read_value(reader *in, const schema_field *field, const cJSON *json, void *value) {
+static bool read_value(const reader *in, const schema_field *field, const cJSON *json,
+                       void *value) {
     const char *text = cJSON_IsString(json) ? trim(json->valuestring) : "";
     const double number = cJSON_GetNumberValue(json);
     switch (field->kind) {
     case SCHEMA_TEXT:
         return read_text(in, field, json, value);
     case SCHEMA_UUID:
-        return read_text(in, field, json, value) &&
-               (normalise_uuid(value) ||
-                refuse_value(in, json,
-                             "a UUID as nvidia-smi -L prints it, with GPU- or MIG- in front"));
+        return read_text(in, field, json, value) && read_uuid(in, json, value);
     case SCHEMA_PCI:
         return ferry_parse_pci(text, value) ||
                refuse_value(in, json, "a PCI address, such as \"0000:17:00.0\"");
@@ -198,104 +197,86 @@ static bool read_value(reader *in, const schema_field *field, const cJSON *json,
         *(int *)value = cJSON_IsTrue(json) ? DOCTOR_YES : DOCTOR_NO;
         return cJSON_IsBool(json) || refuse_value(in, json, "true or false, without quotes");
     case SCHEMA_CHOICE:
-    case SCHEMA_REASON:
         return read_choice(in, field, json, value);
     case SCHEMA_CAPABILITY:
-        return parse_version(text, true, value) ||
-               refuse_value(in, json, "a string such as \"8.6\"");
     case SCHEMA_CUDA:
-        return parse_version(text, false, value) ||
-               refuse_value(in, json, "a string such as \"12.4\"");
-    case SCHEMA_VARIABLES:
-        return read_variables(in, json, value);
+        return read_version(in, json, field->kind == SCHEMA_CUDA, value);
     case SCHEMA_NULLABLE:
         *(bool *)value = true;
         break;
+    case SCHEMA_VARIABLES:
     case SCHEMA_OBJECT:
         break;
     }
-    return read_object(in, field->fields, json, value);
+    if (!cJSON_IsObject(json))
+        return refuse_value(in, json, "an object");
+    return field->fields ? read_object(in, field->fields, json, value)
+                         : read_variables(in, json, value);
 }
 
-static bool read_array(reader *in, const schema_field *field, const cJSON *json, char *object) {
+static bool read_array(const reader *in, const schema_field *field, const cJSON *json,
+                       char *object) {
     if (!cJSON_IsArray(json))
         return refuse_value(in, json, "an array");
-    if (cJSON_GetArraySize(json) > field->capacity)
-        return REFUSE(in, "has %d entries, and the limit is %d", cJSON_GetArraySize(json),
-                      field->capacity);
-    const size_t place_length = strlen(in->place);
-    int count = 0;
-    for (const cJSON *element = json->child; element; element = element->next, count++) {
-        FERRY_APPEND(in->place, "[%d]", count);
-        if (!read_value(in, field, element, object + field->offset + (size_t)count * field->size))
+    const int count = *(int *)(object + field->count_offset) = cJSON_GetArraySize(json);
+    if (count > field->capacity)
+        return REFUSE(in, "has %d entries, and the limit is %d", count, field->capacity);
+    for (int i = 0; i < count; i++) {
+        const reader at = {in->notes, ferry_sprintf("%s[%d]", in->place.text, i)};
+        if (!read_value(&at, field, cJSON_GetArrayItem(json, i),
+                        object + field->offset + (size_t)i * field->size))
             return false;
-        in->place[place_length] = '\0';
     }
-    *(int *)(object + field->count_offset) = count;
     return true;
 }
 
-static bool read_field(reader *in, const schema_field *field, const cJSON *json, char *object) {
-    if (!json && field->need != SCHEMA_OPTIONAL)
-        return REFUSE(in, "is missing%s", field->need == SCHEMA_OR_NULL ? "; it may be null" : "");
-    const cJSON *again = json ? schema_find(json->next, field->key) : NULL;
+static bool read_field(const reader *in, const schema_field *field, const cJSON *json,
+                       char *object) {
+    if (!json)
+        return field->need == SCHEMA_OPTIONAL ||
+               REFUSE(in, "is missing%s", field->need == SCHEMA_OR_NULL ? "; it may be null" : "");
+    const cJSON *again = schema_find(json->next, field->key);
     if (again)
         return REFUSE(in, "is given twice, as %s and %s; keep one", ferry_quote(json->string).text,
                       ferry_quote(again->string).text);
-    if (!json || (cJSON_IsNull(json) && field->need != SCHEMA_REQUIRED)) {
-        make_unknown(field, object);
+    if (cJSON_IsNull(json) && field->need != SCHEMA_REQUIRED)
         return true;
-    }
     return field->capacity > 0 ? read_array(in, field, json, object)
                                : read_value(in, field, json, object + field->offset);
 }
 
-// An unknown key may be a later version's, so it is no error. But a slip in a known one would
-// change the diagnosis in silence.
-static void check_key(const reader *in, const schema_field *fields, const char *key) {
-    const char *meant = NULL;
-    for (const schema_field *field = fields; field->key; field++) {
-        if (strcasecmp(key, field->key) == 0)
-            return;
-        meant = doctor_is_near(key, field->key, 1) ? field->key : meant;
-    }
-    note_ignored(in, key);
-    if (meant)
-        FERRY_APPEND(in->notes->misspelt, " The key %s%s%s is ignored; did you mean \"%s\"?",
-                     ferry_quote(key).text, in->place[0] ? " in " : "", in->place, meant);
+// A long key can take two slips and still be recognised.
+static const char *nearest_key(const schema_field *fields, const char *key) {
+    for (int slips = 0; slips <= (strlen(key) < 8 ? 1 : 2); slips++)
+        for (const schema_field *field = fields; field->key; field++)
+            if (doctor_is_near(key, field->key, slips))
+                return field->key;
+    return NULL;
 }
 
-static bool read_object(reader *in, const schema_field *fields, const cJSON *json, char *object) {
-    if (!cJSON_IsObject(json))
-        return refuse_value(in, json, "an object");
-    for (const cJSON *member = json->child; member; member = member->next)
-        check_key(in, fields, trim(member->string));
-    const size_t place_length = strlen(in->place);
+static bool read_object(const reader *in, const schema_field *fields, const cJSON *json,
+                        char *object) {
+    for (const cJSON *member = json->child; member; member = member->next) {
+        const char *nearest = nearest_key(fields, trim(member->string));
+        if (!nearest || strcasecmp(member->string, nearest) != 0)
+            note_ignored(in, member->string, nearest);
+    }
+    schema_clear(fields, object);
+    const char *place = in->place.text;
     for (const schema_field *field = fields; field->key; field++) {
-        FERRY_APPEND(in->place, "%s%s", place_length > 0 ? "." : "", field->key);
-        if (!read_field(in, field, schema_find(json->child, field->key), object))
+        const reader at = {in->notes,
+                           ferry_sprintf("%s%s%s", place, *place ? "." : "", field->key)};
+        if (!read_field(&at, field, schema_find(json->child, field->key), object))
             return false;
-        in->place[place_length] = '\0';
     }
     return true;
 }
 
 bool schema_read(const schema_field *fields, cJSON *json, void *object, schema_notes *notes) {
-    return read_object(&(reader){.notes = notes}, fields, json, object);
+    return read_object(&(reader){notes}, fields, json, object);
 }
 
 // ---- Writing ------------------------------------------------------------------------------------
-
-static bool is_known(const schema_field *field, const char *object) {
-    const char *value = object + field->offset;
-    if (field->capacity > 0)
-        return *(const int *)(object + field->count_offset) >= (field->zero_matters ? 0 : 1);
-    if (is_int(field->kind))
-        return *(const int *)value != DOCTOR_UNKNOWN;
-    if (field->kind == SCHEMA_NULLABLE)
-        return *(const bool *)value;
-    return field->kind == SCHEMA_OBJECT || field->kind == SCHEMA_VARIABLES || *value != '\0';
-}
 
 static cJSON *write_variables(const doctor_variables *variables) {
     cJSON *json = cJSON_CreateObject();
@@ -304,19 +285,23 @@ static cJSON *write_variables(const doctor_variables *variables) {
     return json;
 }
 
+// NULL where it is not known.
 static cJSON *write_value(const schema_field *field, const void *value) {
     const int number = is_int(field->kind) ? *(const int *)value : 0;
+    if (number == DOCTOR_UNKNOWN || (field->kind == SCHEMA_NULLABLE && !*(const bool *)value))
+        return NULL;
     switch (field->kind) {
     case SCHEMA_TEXT:
     case SCHEMA_UUID:
     case SCHEMA_PCI:
-        return ferry_json_text_within(value, field->size);
+        return *(const char *)value || field->capacity > 0
+                   ? ferry_json_text_within(value, field->size)
+                   : NULL;
     case SCHEMA_NUMBER:
         return cJSON_CreateNumber(number);
     case SCHEMA_FLAG:
         return cJSON_CreateBool(number == DOCTOR_YES);
     case SCHEMA_CHOICE:
-    case SCHEMA_REASON:
         return ferry_json_text(choice_name(field, number));
     case SCHEMA_CAPABILITY:
         return ferry_json_text(ferry_format_capability(number).text);
@@ -331,20 +316,25 @@ static cJSON *write_value(const schema_field *field, const void *value) {
     return schema_write(field->fields, value, cJSON_CreateObject());
 }
 
-static cJSON *write_field(const schema_field *field, const char *object) {
-    const char *value = object + field->offset;
-    if (field->capacity == 0)
-        return is_known(field, object) ? write_value(field, value) : cJSON_CreateNull();
+static cJSON *write_array(const schema_field *field, const char *object) {
+    const int count = *(const int *)(object + field->count_offset);
+    if (count < (field->zero_matters || field->need == SCHEMA_REQUIRED ? 0 : 1))
+        return NULL;
     cJSON *json = cJSON_CreateArray();
-    for (int i = 0; i < *(const int *)(object + field->count_offset); i++)
-        cJSON_AddItemToArray(json, write_value(field, value + (size_t)i * field->size));
+    for (int i = 0; i < count; i++)
+        cJSON_AddItemToArray(json,
+                             write_value(field, object + field->offset + (size_t)i * field->size));
     return json;
 }
 
 cJSON *schema_write(const schema_field *fields, const void *object, cJSON *json) {
-    for (const schema_field *field = fields; field->key; field++)
-        if (field->need != SCHEMA_OPTIONAL || is_known(field, object))
-            ferry_json_add(json, field->key, write_field(field, object));
+    for (const schema_field *field = fields; field->key; field++) {
+        cJSON *value = field->capacity > 0
+                           ? write_array(field, object)
+                           : write_value(field, (const char *)object + field->offset);
+        if (value || field->need != SCHEMA_OPTIONAL)
+            ferry_json_add(json, field->key, value ? value : cJSON_CreateNull());
+    }
     return json;
 }
 

@@ -12,8 +12,7 @@ typedef enum schema_kind {
     SCHEMA_PCI,        // char[]
     SCHEMA_NUMBER,     // int: whole, and not negative
     SCHEMA_FLAG,       // int
-    SCHEMA_CHOICE,     // int: an index into `choices`
-    SCHEMA_REASON,     // int: a ferry_reason, by its name
+    SCHEMA_CHOICE,     // int: an index into `choices` or, if there are none, a ferry_reason
     SCHEMA_CAPABILITY, // int: "8.6" is 86
     SCHEMA_CUDA,       // int: "12.4" is 12040
     SCHEMA_VARIABLES,  // doctor_variables
@@ -46,10 +45,13 @@ typedef struct schema_field {
 cJSON *schema_find(cJSON *member, const char *key);
 
 typedef struct schema_notes {
-    char error[FERRY_MESSAGE_SIZE];    // names the place
-    char ignored[FERRY_MESSAGE_SIZE];  // the place of a key that was not read; empty if all were
-    char misspelt[FERRY_MESSAGE_SIZE]; // a sentence for each such key that is nearly a known one
+    char error[FERRY_MESSAGE_SIZE]; // names the place
+    ferry_message ignored;          // the first key that was not read; empty if all were
+    char typos[FERRY_MESSAGE_SIZE]; // a sentence for each such key that is nearly a known one
 } schema_notes;
+
+// Makes everything in a zeroed object unknown.
+void schema_clear(const schema_field *fields, void *object);
 
 // What is absent becomes unknown. Texts in `json` lose their outer spaces, and variables point
 // into it.

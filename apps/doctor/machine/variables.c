@@ -22,28 +22,20 @@ static const char *const relevant[] = {
     "FERRY_STAGING",
 };
 
-const doctor_scheduler doctor_schedulers[] = {
-    {"Slurm", {"SLURM_JOB_ID", "SLURM_JOBID"}, {"srun --gres=gpu:", " --pty bash"}},
-    {"PBS", {"PBS_JOBID"}, {"qsub -I -l select=1:ngpus=", ""}},
-    {"LSF", {"LSB_JOBID"}, {"bsub -gpu num=", " -Is bash"}},
-    {"HTCondor",
-     {"_CONDOR_SLOT", "_CONDOR_JOB_AD"},
-     {"condor_submit -interactive request_gpus=", ""}},
-    {"Grid Engine", {"SGE_TASK_ID"}, {"qrsh -l gpu=", ""}},
+static const doctor_scheduler schedulers[] = {
+    {"SLURM_JOB_ID", "Slurm", {"srun --gres=gpu:", " --pty bash"}},
+    {"SLURM_JOBID", "Slurm", {"srun --gres=gpu:", " --pty bash"}},
+    {"PBS_JOBID", "PBS", {"qsub -I -l select=1:ngpus=", ""}},
+    {"LSB_JOBID", "LSF", {"bsub -gpu num=", " -Is bash"}},
+    {"_CONDOR_SLOT", "HTCondor", {"condor_submit -interactive request_gpus=", ""}},
+    {"_CONDOR_JOB_AD", "HTCondor", {"condor_submit -interactive request_gpus=", ""}},
+    {"SGE_TASK_ID", "Grid Engine", {"qrsh -l gpu=", ""}},
 };
 
-// The scheduler's own spelling of this mark, or NULL.
-static const char *find_mark(const doctor_scheduler *scheduler, const char *name) {
-    for (size_t i = 0; i < FERRY_COUNT(scheduler->marks) && scheduler->marks[i]; i++)
-        if (strcasecmp(name, scheduler->marks[i]) == 0)
-            return scheduler->marks[i];
-    return NULL;
-}
-
 const doctor_scheduler *doctor_scheduler_marked_by(const char *variable) {
-    for (size_t i = 0; i < FERRY_COUNT(doctor_schedulers); i++)
-        if (find_mark(&doctor_schedulers[i], variable))
-            return &doctor_schedulers[i];
+    for (size_t i = 0; i < FERRY_COUNT(schedulers); i++)
+        if (strcmp(variable, schedulers[i].mark) == 0)
+            return &schedulers[i];
     return NULL;
 }
 
@@ -53,9 +45,12 @@ bool doctor_is_near(const char *typed, const char *meant, int slips) {
         ;
     if (!*typed || !*meant)
         return strlen(typed) + strlen(meant) <= (size_t)slips;
+    const bool swapped =
+        strncasecmp(typed, meant + 1, 1) == 0 && strncasecmp(typed + 1, meant, 1) == 0;
     return slips > 0 && (doctor_is_near(typed + 1, meant + 1, slips - 1) ||
                          doctor_is_near(typed + 1, meant, slips - 1) ||
-                         doctor_is_near(typed, meant + 1, slips - 1));
+                         doctor_is_near(typed, meant + 1, slips - 1) ||
+                         (swapped && doctor_is_near(typed + 2, meant + 2, slips - 1)));
 }
 
 const char *doctor_variable_resembled(const char *name) {
@@ -82,12 +77,14 @@ const char *doctor_variable_resembled(const char *name) {
     return NULL;
 }
 
-const char *doctor_variable_known(const char *name) {
+const char *doctor_variable_known(const char *name, int slips) {
     for (size_t i = 0; i < FERRY_COUNT(relevant); i++)
-        if (strcasecmp(name, relevant[i]) == 0)
+        if (doctor_is_near(name, relevant[i], slips))
             return relevant[i];
-    const doctor_scheduler *scheduler = doctor_scheduler_marked_by(name);
-    return scheduler ? find_mark(scheduler, name) : NULL;
+    for (size_t i = 0; i < FERRY_COUNT(schedulers); i++)
+        if (doctor_is_near(name, schedulers[i].mark, slips))
+            return schedulers[i].mark;
+    return NULL;
 }
 
 static int place_of(const doctor_variables *variables, const char *name) {
@@ -103,14 +100,11 @@ const char *doctor_variable_get(const doctor_variables *variables, const char *n
 }
 
 void doctor_variable_set(doctor_variables *variables, const char *name, const char *value) {
-    const char *known = doctor_variable_known(name);
     // There may be any number of look-alikes, so they may not take the room of the real ones.
-    const size_t spare =
-        DOCTOR_MAX_LISTED - FERRY_COUNT(relevant) - 2 * FERRY_COUNT(doctor_schedulers);
-    if (!(known && strcmp(known, name) == 0) &&
-        !(doctor_variable_resembled(name) && variables->count < (int)spare))
-        return;
-    if (strcmp(name, "LD_PRELOAD") == 0 && !strstr(value, "libcuda.so"))
+    const int spare = DOCTOR_MAX_LISTED - FERRY_COUNT(relevant) - FERRY_COUNT(schedulers);
+    const bool kept = doctor_is_same(name, doctor_variable_known(name, 0)) ||
+                      (doctor_variable_resembled(name) && variables->count < spare);
+    if (!kept || (strcmp(name, "LD_PRELOAD") == 0 && !strstr(value, "libcuda.so")))
         return;
     const int place = place_of(variables, name);
     if (place == variables->count)

@@ -14,15 +14,13 @@
 #define DRIVER_FOLDER ""
 #endif
 
-bool os_library_open(os_library_name name, const ferry_symbol *functions, doctor_loaded *loaded,
+bool os_library_open(const char *name, const ferry_symbol *functions, doctor_loaded *loaded,
                      ferry_message *error) {
-    const char *soname =
-        name == OS_CUDA_DRIVER ? DRIVER_FOLDER "libcuda.so.1" : DRIVER_FOLDER "libnvidia-ml.so.1";
-    void *library = dlopen(soname, RTLD_NOW);
+    const ferry_message soname = ferry_sprintf(DRIVER_FOLDER "%s", name);
+    void *library = dlopen(soname.text, RTLD_NOW);
     if (!library) {
         const char *why = dlerror();
-        const bool absent =
-            strncmp(why, soname, strlen(soname)) == 0 && strstr(why, "No such file");
+        const bool absent = doctor_starts_with(why, soname.text) && strstr(why, "No such file");
         FERRY_SET(error->text, "%s", absent ? "" : why);
         return false;
     }
@@ -44,13 +42,10 @@ const char *os_library_version(const char *file) {
 
 // ---- The load path ------------------------------------------------------------------------------
 
-static int toolkit_library_named(const char *file_name) {
-    for (int name = 0; doctor_library_names[name]; name++) {
-        char start[FERRY_ID_SIZE];
-        FERRY_SET(start, "lib%s.so.", doctor_library_names[name]);
-        if (strncmp(file_name, start, strlen(start)) == 0)
+static int toolkit_library_named(const char *file) {
+    for (int name = 0; doctor_library_names[name]; name++)
+        if (doctor_starts_with(file, ferry_sprintf("lib%s.so.", doctor_library_names[name]).text))
             return name;
-    }
     return DOCTOR_UNKNOWN;
 }
 
@@ -89,19 +84,6 @@ static void list_folder(const char *folder, doctor_machine *machine) {
     free(entries);
 }
 
-static void list_load_path(doctor_machine *machine) {
-    const char *folders = getenv("LD_LIBRARY_PATH");
-    // An empty entry is the current folder, at the end of the list too.
-    for (bool more = folders && *folders; more;) {
-        const size_t length = strcspn(folders, ":;");
-        char folder[PATH_MAX];
-        FERRY_SET(folder, "%.*s", (int)length, folders);
-        list_folder(length > 0 ? folder : ".", machine);
-        more = folders[length] != '\0';
-        folders += length + 1;
-    }
-}
-
 // Only ldconfig can read the loader's cache. Its lines end in " => /path".
 static void list_cache(doctor_machine *machine) {
     // NOLINTNEXTLINE(cert-env33-c): a fixed command
@@ -118,6 +100,13 @@ static void list_cache(doctor_machine *machine) {
 }
 
 void os_list_libraries(doctor_machine *machine) {
-    list_load_path(machine);
+    const char *value = getenv("LD_LIBRARY_PATH");
+    char *copy = value && *value ? strdup(value) : NULL, *folders = copy;
+    // An empty entry is the current folder, at the end of the list too.
+    while (folders) {
+        const char *folder = strsep(&folders, ":;");
+        list_folder(*folder ? folder : ".", machine);
+    }
+    free(copy);
     list_cache(machine);
 }

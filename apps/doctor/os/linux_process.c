@@ -1,9 +1,12 @@
-// A driver that crashes or hangs takes only a child process with it.
+// This process's surroundings, and its children. A driver that crashes or hangs takes only a child
+// with it.
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -18,6 +21,33 @@ enum {
     POLL_MICROSECONDS = 2000,
     INHERITED_DESCRIPTORS = 256,
 };
+
+void os_read_variables(doctor_variables *variables) {
+    // The environment has no 0 after a name, so the names that are kept need a home.
+    static char names[DOCTOR_MAX_LISTED + 1][FERRY_ID_SIZE];
+    variables->count = 0;
+    for (char *const *entry = environ; *entry; entry++) {
+        const size_t length = strcspn(*entry, "=");
+        char *name = names[variables->count];
+        ferry_text_set(name, FERRY_ID_SIZE, "%.*s", (int)length, *entry);
+        if ((*entry)[length] == '=' && !doctor_variable_get(variables, name))
+            doctor_variable_set(variables, name, *entry + length + 1);
+    }
+}
+
+void os_set_variable(const char *name, const char *value) {
+    if (value)
+        setenv(name, value, 1);
+    else
+        unsetenv(name);
+}
+
+int os_terminal_columns(void) {
+    struct winsize window = {0};
+    if (!isatty(STDOUT_FILENO))
+        return 0;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
+}
 
 void *os_shared_memory(size_t bytes) {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

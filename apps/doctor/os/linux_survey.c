@@ -20,7 +20,7 @@ static ferry_message line_after(const char *path, const char *start) {
     if (!file)
         return found;
     for (char line[FERRY_NAME_SIZE]; !found.text[0] && fgets(line, sizeof line, file);) {
-        if (strncmp(line, start, strlen(start)) == 0) {
+        if (doctor_starts_with(line, start)) {
             const char *rest = line + strlen(start);
             rest += strspn(rest, " \t\"");
             FERRY_SET(found.text, "%.*s", (int)strcspn(rest, "\"\n"), rest);
@@ -66,9 +66,9 @@ static void survey_card(const char *uevent, doctor_machine *machine) {
         !ferry_parse_pci(line_after(uevent, "PCI_SLOT_NAME=").text, card->pci))
         return;
 
-    char information[DOCTOR_PATH_SIZE];
-    FERRY_SET(information, ROOT "/proc/driver/nvidia/gpus/%s/information", card->pci);
-    FERRY_SET(card->name, "%s", line_after(information, "Model:").text);
+    const ferry_message file =
+        ferry_sprintf(ROOT "/proc/driver/nvidia/gpus/%s/information", card->pci);
+    FERRY_SET(card->name, "%s", line_after(file.text, "Model:").text);
     FERRY_SET(card->module, "%s", module.text);
     card->device_id = (int)(strtoul(device.text, NULL, 16) & 0xffffU);
     machine->card_count++;

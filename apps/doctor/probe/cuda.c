@@ -74,7 +74,7 @@ static void identify(int device, doctor_gpu *gpu) {
 }
 
 static void describe(int device, doctor_gpu *gpu) {
-    *gpu = doctor_unknown_gpu;
+    *gpu = doctor_unknown_gpu();
     identify(device, gpu);
     const int major = attribute(device, CAPABILITY_MAJOR);
     const int minor = attribute(device, CAPABILITY_MINOR);

@@ -6,13 +6,10 @@
 
 #include "base/say.h"
 #include "display/display.h"
-#include "doctor/machine/file.h"
 #include "doctor/probe/probe.h"
 
 // EGL_EXT_device_persistent_id, which older headers lack.
-enum {
-    DEVICE_UUID = 0x335C
-};
+static const EGLint device_uuid = 0x335C;
 typedef EGLBoolean (*query_binary)(EGLDeviceEXT, EGLint, EGLint, void *, EGLint *);
 
 static void describe_device(EGLDeviceEXT device, struct doctor_egl_device *described) {
@@ -31,7 +28,7 @@ static void describe_device(EGLDeviceEXT device, struct doctor_egl_device *descr
     EGLint size = 0;
     EGLAttrib ordinal = 0;
     if (binary && strstr(extensions, "EGL_EXT_device_persistent_id") &&
-        binary(device, DEVICE_UUID, sizeof uuid, uuid, &size) && size == sizeof uuid)
+        binary(device, device_uuid, sizeof uuid, uuid, &size) && size == sizeof uuid)
         ferry_format_uuid(described->uuid, uuid);
     else if (attribute && attribute(device, EGL_CUDA_DEVICE_NV, &ordinal))
         described->cuda_ordinal = (int)ordinal;
@@ -69,7 +66,7 @@ void doctor_ask_display(doctor_machine *machine, doctor_gpu *drawing) {
         FERRY_SET(machine->gl_error, "%s", error);
         return;
     }
-    *gl = (doctor_gl){.present = true, .interop = DOCTOR_UNKNOWN};
+    gl->present = true;
     FERRY_SET(gl->vendor, "%s", display.window.vendor);
     FERRY_SET(gl->renderer, "%s", display.window.renderer);
     if (doctor_is_nvidia_gl(gl)) {

@@ -109,9 +109,8 @@ static void merge_observed(const doctor_cuda_answer *seen, doctor_machine *machi
     }
     const char *const names[] = {DOCTOR_VISIBLE, DOCTOR_ORDER};
     for (size_t i = 0; i < FERRY_COUNT(names); i++)
-        if (doctor_variable_get(&machine->env, names[i]))
-            doctor_variable_set(&observed->env, names[i],
-                                doctor_variable_get(&machine->env, names[i]));
+        if (doctor_env(machine, names[i]))
+            doctor_variable_set(&observed->env, names[i], doctor_env(machine, names[i]));
 }
 
 // ---- The driver and GL --------------------------------------------------------------------------

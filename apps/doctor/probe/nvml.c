@@ -107,7 +107,7 @@ static void describe_use(handle device, doctor_gpu *gpu) {
 }
 
 static void describe(handle device, doctor_gpu *gpu) {
-    *gpu = doctor_unknown_gpu;
+    *gpu = doctor_unknown_gpu();
     read_uuid(device, gpu->uuid);
     if (!OS_SUCCEEDS(nvml.nvmlDeviceGetName, device, gpu->name, TEXT_SIZE))
         gpu->name[0] = '\0';

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "doctor/diagnosis/listing.h"
+#include "doctor/machine/file.h"
 
 typedef struct doctor_gather_options {
     const char *visible; // in place of CUDA_VISIBLE_DEVICES, or NULL

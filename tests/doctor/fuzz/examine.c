@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "doctor/fuzz/fuzz.h"
-#include "doctor/machine/file.h"
 #include "doctor/report/report.h"
 
 static void require(bool condition, const char *what, const char *text) {
@@ -16,6 +15,14 @@ char *fuzz_text(const uint8_t *data, size_t size) {
     char *text = calloc(size + 1, 1);
     require(text != NULL, "out of memory", "");
     return memcpy(text, data, size);
+}
+
+cJSON *fuzz_read(char *text, size_t size, doctor_machine *machine, schema_notes *notes) {
+    FILE *file = fmemopen(text, size, "rb");
+    cJSON *json = doctor_file_read(file, machine, notes);
+    if (file)
+        fclose(file);
+    return json;
 }
 
 typedef struct capture {
@@ -51,7 +58,7 @@ void fuzz_examine(const doctor_machine *machine) {
     schema_notes notes;
     doctor_file_write(machine, begin(&saved));
     fclose(saved.file);
-    cJSON *file = doctor_file_parse(saved.text, saved.size, &again, &notes);
+    cJSON *file = fuzz_read(saved.text, saved.size, &again, &notes);
     require(file != NULL, notes.error, saved.text);
 
     cJSON_Delete(file);

@@ -2,13 +2,12 @@
 #include <stdlib.h>
 
 #include "doctor/fuzz/fuzz.h"
-#include "doctor/machine/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static doctor_machine machine;
     schema_notes notes;
     char *text = fuzz_text(data, size);
-    cJSON *file = doctor_file_parse(text, size, &machine, &notes);
+    cJSON *file = fuzz_read(text, size, &machine, &notes);
     if (file)
         fuzz_examine(&machine);
     else if (!notes.error[0])
