@@ -17,25 +17,22 @@ enum {
 };
 
 typedef struct options {
-    const char *machine;
+    doctor_question question;
+    doctor_gather_options gather;
     const char *save;
-    const char *visible;
-    const char *device;
     int64_t expect_gpus;
-    bool strict;
-    double timeout;
     int format;
+    bool strict;
     bool help;
     bool version;
-    const char *program;
 } options;
 
 #define FIELD(name) offsetof(options, name)
 
 static const ferry_param params[] = {
-    {"visible", PARAM_ANY_TEXT, FIELD(visible), "VALUE",
+    {"visible", PARAM_ANY_TEXT, FIELD(gather.visible), "VALUE",
      .help = "what would this CUDA_VISIBLE_DEVICES give?"},
-    {"device", PARAM_TEXT, FIELD(device), "auto|display|fastest|ORDINAL|UUID|PCI",
+    {"device", PARAM_TEXT, FIELD(question.device), "auto|display|fastest|ORDINAL|UUID|PCI",
      .help = "fail unless Ferry can compute there"},
     {"expect-gpus", PARAM_INTEGER, FIELD(expect_gpus), "N", NULL, 0, FERRY_MAX_GPUS,
      "fail unless CUDA sees exactly this many"},
@@ -43,9 +40,9 @@ static const ferry_param params[] = {
     {"format", PARAM_CHOICE, FIELD(format), "text|json|classad", "text",
      .help = "for people, for scripts, or for HTCondor"},
     {"save", PARAM_TEXT, FIELD(save), "FILE", .help = "also write the machine to a file"},
-    {"machine", PARAM_TEXT, FIELD(machine), "FILE",
+    {"machine", PARAM_TEXT, FIELD(question.file), "FILE",
      .help = "examine such a file in place of this machine"},
-    {"timeout", PARAM_REAL, FIELD(timeout), "S", "20", 0.01, 3600,
+    {"timeout", PARAM_REAL, FIELD(gather.seconds), "S", "20", 0.01, 3600,
      "seconds to wait for a driver's answer"},
     {"help", PARAM_SWITCH, FIELD(help), .help = "print this"},
     {"version", PARAM_SWITCH, FIELD(version), .help = "print the version"},
@@ -59,15 +56,6 @@ static void print_help(void) {
     ferry_params_print_help(params);
     printf("\nA FILE of - is standard input, or standard output in place of the report.\n"
            "Exit status: 0 no error, 1 an error was found, 2 a wrong flag, value or file.\n");
-}
-
-// The flag alone: a mistake in FERRY_ROUTE is a fact about the machine, and gets a finding.
-static bool check_device(const char *device) {
-    ferry_request request = {0};
-    ferry_message error;
-    return ferry_request_parse(&request, (ferry_request_text){.device = device},
-                               (ferry_request_text){0}, &error) ||
-           FERRY_FAIL("%s", error.text);
 }
 
 static bool save(const doctor_machine *machine, const char *path) {
@@ -93,16 +81,14 @@ static void report(int format, const doctor_diagnosis *diagnosis) {
 
 static int examine(const options *chosen, const doctor_machine *machine) {
     static doctor_diagnosis diagnosis;
-    const bool classad = chosen->format == FORMAT_CLASSAD;
-    const doctor_question question = {chosen->device, (int)chosen->expect_gpus,
-                                      .without_display = classad, chosen->machine, chosen->program};
-    doctor_diagnose(machine, question, &diagnosis);
+    doctor_diagnose(machine, chosen->question, &diagnosis);
 
     const bool file_is_output = chosen->save && ferry_output_same(chosen->save, "-");
     if (!file_is_output)
         report(chosen->format, &diagnosis);
     // In these two cases standard output has no room for findings.
-    for (int i = 0; i < diagnosis.count && (file_is_output || classad); i++) {
+    for (int i = 0; i < diagnosis.count && (file_is_output || chosen->format == FORMAT_CLASSAD);
+         i++) {
         const doctor_finding *finding = &diagnosis.findings[i];
         if (finding->severity > DOCTOR_INFO)
             ferry_say("%s %s: %s %s %s", doctor_severity_names[finding->severity], finding->id,
@@ -121,8 +107,8 @@ static void say_ignored_variables(const options *chosen, const doctor_machine *m
         const char *instead;
         bool overridden;
     } variables[] = {
-        {DOCTOR_VISIBLE, "give its value to --visible", chosen->visible != NULL},
-        {"FERRY_DEVICE", "give its value to --device", chosen->device != NULL},
+        {DOCTOR_VISIBLE, "give its value to --visible", chosen->gather.visible != NULL},
+        {"FERRY_DEVICE", "give its value to --device", chosen->question.device != NULL},
         {DOCTOR_ORDER, in_file},
         {"FERRY_ROUTE", in_file},
         {"FERRY_STAGING", in_file},
@@ -142,8 +128,7 @@ static bool check_copy(const options *chosen, const doctor_machine *machine, con
     if (!*ignored && !doctor_redact(machine, &redacted))
         return true;
     const char *lost = *ignored ? ignored : "private paths and messages";
-    if (ferry_output_same(strcmp(chosen->machine, "-") == 0 ? "/dev/stdin" : chosen->machine,
-                          chosen->save))
+    if (os_same_file(chosen->question.file, chosen->save))
         return FERRY_FAIL("--save would replace the machine file with one that lacks %s; save it "
                           "under another name",
                           lost);
@@ -153,40 +138,30 @@ static bool check_copy(const options *chosen, const doctor_machine *machine, con
 
 static int examine_file(const options *chosen, doctor_machine *machine) {
     schema_notes notes;
-    FILE *file = strcmp(chosen->machine, "-") == 0 ? stdin : fopen(chosen->machine, "rb");
+    FILE *file =
+        strcmp(chosen->question.file, "-") == 0 ? stdin : fopen(chosen->question.file, "rb");
     cJSON *json = doctor_file_read(file, machine, &notes);
     if (file && file != stdin)
         fclose(file);
     if (notes.typos[0])
-        ferry_say("%s:%s", chosen->machine, notes.typos);
+        ferry_say("%s:%s", chosen->question.file, notes.typos);
     if (!json) {
-        ferry_say("cannot use %s: %s", chosen->machine, notes.error);
+        ferry_say("cannot use %s: %s", chosen->question.file, notes.error);
         return FERRY_EXIT_USAGE;
     }
     say_ignored_variables(chosen, machine);
-    if (chosen->visible)
-        doctor_variable_set(&machine->env, DOCTOR_VISIBLE, chosen->visible);
+    if (chosen->gather.visible)
+        doctor_variable_set(&machine->env, DOCTOR_VISIBLE, chosen->gather.visible);
     const bool allowed = !chosen->save || check_copy(chosen, machine, notes.ignored.text);
     const int status = allowed ? examine(chosen, machine) : FERRY_EXIT_USAGE;
     cJSON_Delete(json);
     return status;
 }
 
-static int examine_this_machine(const options *chosen, doctor_machine *machine) {
-    // A start-up script that only wants the list should not have a GPU opened for it.
-    const bool with_graphics = chosen->format != FORMAT_CLASSAD || chosen->save || chosen->device;
-    const doctor_gather_options asked = {chosen->visible, chosen->device, chosen->timeout,
-                                         with_graphics};
-    if (doctor_gather(asked, machine))
-        return examine(chosen, machine);
-    ferry_say("out of memory");
-    return EXIT_FAILURE;
-}
-
 int main(int argc, char **argv) {
     ferry_say_as("ferry-doctor");
     ferry_output_survive_failures();
-    options chosen = {.expect_gpus = DOCTOR_UNKNOWN, .program = argv[0]};
+    options chosen = {.expect_gpus = DOCTOR_UNKNOWN, .question.program = argv[0]};
     if (!ferry_params_parse(&(ferry_param_set){params, &chosen}, 1, argc, argv))
         return FERRY_EXIT_USAGE;
     if (chosen.help)
@@ -195,15 +170,29 @@ int main(int argc, char **argv) {
         puts("ferry-doctor " FERRY_VERSION);
     if (chosen.help || chosen.version)
         return ferry_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (!check_device(chosen.device))
+    // The flag alone: a mistake in FERRY_ROUTE is a fact about the machine, and gets a finding.
+    const char *device = chosen.gather.device = chosen.question.device;
+    ferry_message error;
+    if (!ferry_request_parse(&(ferry_request){0}, (ferry_request_text){.device = device},
+                             (ferry_request_text){0}, &error)) {
+        ferry_say("%s", error.text);
         return FERRY_EXIT_USAGE;
+    }
     if (chosen.save && !ferry_output_is_standard(chosen.save) &&
         !ferry_output_is_apart_from_results("save", chosen.save))
         return FERRY_EXIT_USAGE;
     if (chosen.save && !ferry_output_check(chosen.save))
         return EXIT_FAILURE;
 
+    chosen.question.expected_gpus = (int)chosen.expect_gpus;
+    chosen.question.without_display = chosen.format == FORMAT_CLASSAD;
+    // A start-up script that only wants the list should not have a GPU opened for it.
+    chosen.gather.with_graphics = chosen.format != FORMAT_CLASSAD || chosen.save || device;
     static doctor_machine machine;
-    return chosen.machine ? examine_file(&chosen, &machine)
-                          : examine_this_machine(&chosen, &machine);
+    if (chosen.question.file)
+        return examine_file(&chosen, &machine);
+    if (doctor_gather(chosen.gather, &machine))
+        return examine(&chosen, &machine);
+    ferry_say("out of memory");
+    return EXIT_FAILURE;
 }

@@ -65,6 +65,53 @@ TEST(the_spelling_of_cudas_variables_is_diagnosed_and_not_mended) {
     assert_string_equal(text_at(report, "entries.0.text"), "0 ");
 }
 
+TEST(a_misspelt_key_is_named_and_a_new_one_is_not) {
+    static const char *const typos[][2] = {
+        {"'evn': {}", "\"evn\" is ignored; did you mean \"env\"?"},
+        {"'gpus': {'1': {'compute-mode': 'prohibited'}}", "in gpus[1] is ignored"},
+        {"'gpus': {'1': {'memory': 1, 'memoryMB': 1}}", "did you mean \"memory_mib\"?"},
+        {"'driver': {'kernel_modul': '1'}", "did you mean \"kernel_module\"?"},
+        {"'env': {'FERRY_ROUT': 'cpu'}", "did you mean \"FERRY_ROUTE\"?"},
+    };
+    for (size_t i = 0; i < COUNT(typos); i++) {
+        write_machine(typos[i][0]);
+        run_ok(DOCTOR "machine.json");
+        assert_contains(said(), typos[i][1]);
+    }
+    run_expecting(2, "sed 's/\"gpus\"/\"gpu\"/' machine.json | " DOCTOR "-");
+    assert_contains(said(), "did you mean \"gpus\"?");
+    write_machine("'later': 1, 'os': {'kernel': '6.1'}, 'env': {'EDITOR': 'ed'}");
+    run_ok(DOCTOR "machine.json");
+    assert_null(strstr(said(), "did you mean"));
+}
+
+// The first release saved this file, which has every key of the format.
+TEST(a_file_from_the_first_release_opens_whole) {
+    run_ok("cp '" FERRY_SOURCE "/tests/doctor/cases/first-release.json' old.json");
+    const cJSON *report =
+        consult("env -u CUDA_VISIBLE_DEVICES " DOCTOR "old.json", "--save new.json");
+    assert_string_equal(said(), "");
+    assert_string_equal(text_at(report, "plan.reason"), "gpu-busy");
+    assert_non_null(finding_in(report, "gpu-busy"));
+    run_ok("jq -S . old.json > a && jq -S 'del(.proof.reason)' new.json > b && diff a b");
+}
+
+TEST(the_plan_gives_its_reason_as_an_id) {
+    static const char *const reasons[][2] = {
+        {"", "one-gpu"},
+        {"'gl': null", "no-display"},
+        {"'env': {'CUDA_VISIBLE_DEVICES': '1'}", "display-hidden"},
+        {"'env': {'CUDA_VISIBLE_DEVICES': '-1'}", "gpus-hidden"},
+        {"'env': {'FERRY_DEVICE': '5'}", "no-such-device"},
+        {"'driver': {'stub': true}", "stub-driver"},
+    };
+    for (size_t i = 0; i < COUNT(reasons); i++) {
+        write_machine(reasons[i][0]);
+        assert_string_equal(text_at(consult(DOCTOR "machine.json", ""), "plan.reason"),
+                            reasons[i][1]);
+    }
+}
+
 TEST(a_wrong_file_exits_2_and_names_the_place) {
     static const char *const wrong[][2] = {
         {"'ferry_machine': 2", "ferry_machine is 2"},
@@ -195,6 +242,9 @@ int main(void) {
         IN_FOLDER(letter_case_and_stray_spaces_change_nothing_in_any_example),
         IN_FOLDER(words_and_variables_are_known_however_they_are_typed),
         IN_FOLDER(the_spelling_of_cudas_variables_is_diagnosed_and_not_mended),
+        IN_FOLDER(a_misspelt_key_is_named_and_a_new_one_is_not),
+        IN_FOLDER(a_file_from_the_first_release_opens_whole),
+        IN_FOLDER(the_plan_gives_its_reason_as_an_id),
         IN_FOLDER(a_wrong_file_exits_2_and_names_the_place),
         IN_FOLDER(what_is_no_machine_file_exits_2),
         IN_FOLDER(the_limits_are_1_mib_and_256_gpus_exactly),

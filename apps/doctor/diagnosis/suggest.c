@@ -33,18 +33,15 @@ static void add_wish(reading *read, wish wanted) {
 
 // Input methods and word processors put these in place of digits and dashes.
 static void restore_ascii(const char *value, char *plain, size_t size) {
-    size_t used = 0;
-    for (const unsigned char *next = (const unsigned char *)value; *next && used + 1 < size;) {
-        const bool wide_digit =
-            next[0] == 0xef && next[1] == 0xbc && next[2] >= 0x90 && next[2] <= 0x99;
+    const unsigned char *next = (const unsigned char *)value;
+    for (size_t used = 0; *next && used + 1 < size; used++) {
+        const bool digit = next[0] == 0xef && next[1] == 0xbc && next[2] >= 0x90 && next[2] <= 0x99;
         const bool dash = next[0] == 0xe2 && next[1] == 0x80 && next[2] >= 0x90 && next[2] <= 0x94;
-        if (wide_digit)
-            plain[used++] = (char)('0' + next[2] - 0x90);
-        else
-            plain[used++] = (char)(dash ? '-' : *next);
-        next += wide_digit || dash ? 3 : 1;
+        plain[used] = (char)(digit ? '0' + next[2] - 0x90 : *next);
+        if (dash)
+            plain[used] = '-';
+        next += digit || dash ? 3 : 1;
     }
-    plain[used] = '\0';
 }
 
 // How many of `digits` stand where `uuid` has them, less three for each that does not.
@@ -154,7 +151,7 @@ static void read_wishes(reading *read, const char *value) {
     static size_t (*const takers[])(reading *, const char *) = {
         take_instance_path, take_uuid, take_pci, take_all, take_numbers,
     };
-    char plain[2 * FERRY_LONGEST_VISIBLE];
+    char plain[2 * FERRY_LONGEST_VISIBLE] = "";
     restore_ascii(value, plain, sizeof plain);
     // A file of variables keeps a comment as part of the value.
     plain[strcspn(plain, "#")] = '\0';

@@ -28,6 +28,9 @@ void os_read_variables(doctor_variables *variables);
 // NULL unsets it.
 void os_set_variable(const char *name, const char *value);
 
+// Whether both name one ordinary file. "-" is standard input, or standard output.
+bool os_same_file(const char *input, const char *output);
+
 // Of standard output; 0 if that is not a terminal.
 int os_terminal_columns(void);
 

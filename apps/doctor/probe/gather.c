@@ -40,7 +40,7 @@ static void ask(int index, void *data) {
     else if (probe == DOCTOR_PROBE_CUDA || probe == DOCTOR_PROBE_VISIBLE)
         doctor_ask_cuda(as_set ? &shared->answers.seen : &shared->answers.all);
     else if (probe == DOCTOR_PROBE_EGL)
-        doctor_ask_egl(&shared->answers.egl);
+        doctor_ask_egl(machine, &shared->answers);
     else if (probe == DOCTOR_PROBE_DISPLAY)
         doctor_ask_display(machine, &shared->answers.drawing);
     else

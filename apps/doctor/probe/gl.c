@@ -8,41 +8,48 @@
 #include "display/display.h"
 #include "doctor/probe/probe.h"
 
-// EGL_EXT_device_persistent_id, which older headers lack.
+// These two are from EGL_EXT_device_persistent_id, which older headers lack.
 static const EGLint device_uuid = 0x335C;
 typedef EGLBoolean (*query_binary)(EGLDeviceEXT, EGLint, EGLint, void *, EGLint *);
 
-static void describe_device(EGLDeviceEXT device, struct doctor_egl_device *described) {
-    const PFNEGLQUERYDEVICESTRINGEXTPROC string =
-        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
-    const PFNEGLQUERYDEVICEATTRIBEXTPROC attribute =
-        (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
-    const query_binary binary = (query_binary)eglGetProcAddress("eglQueryDeviceBinaryEXT");
-    const char *extensions = string ? string(device, EGL_EXTENSIONS) : NULL;
+#define EGL_FUNCTION(type, name) const type name = (type)eglGetProcAddress("egl" #name "EXT")
 
-    *described = (struct doctor_egl_device){.vendor = "mesa", .cuda_ordinal = DOCTOR_UNKNOWN};
+// Returns the vendor.
+static const char *identify(EGLDeviceEXT device, doctor_egl_device *identity) {
+    EGL_FUNCTION(PFNEGLQUERYDEVICESTRINGEXTPROC, QueryDeviceString);
+    EGL_FUNCTION(PFNEGLQUERYDEVICEATTRIBEXTPROC, QueryDeviceAttrib);
+    EGL_FUNCTION(query_binary, QueryDeviceBinary);
+    const char *extensions = QueryDeviceString ? QueryDeviceString(device, EGL_EXTENSIONS) : NULL;
+    identity->cuda_ordinal = DOCTOR_UNKNOWN;
     if (!extensions || !strstr(extensions, "EGL_NV_device_cuda"))
-        return;
-    described->vendor = "nvidia";
+        return "mesa";
     unsigned char uuid[16];
     EGLint size = 0;
     EGLAttrib ordinal = 0;
-    if (binary && strstr(extensions, "EGL_EXT_device_persistent_id") &&
-        binary(device, device_uuid, sizeof uuid, uuid, &size) && size == sizeof uuid)
-        ferry_format_uuid(described->uuid, uuid);
-    else if (attribute && attribute(device, EGL_CUDA_DEVICE_NV, &ordinal))
-        described->cuda_ordinal = (int)ordinal;
+    if (QueryDeviceBinary && strstr(extensions, "EGL_EXT_device_persistent_id") &&
+        QueryDeviceBinary(device, device_uuid, sizeof uuid, uuid, &size) && size == sizeof uuid)
+        ferry_format_uuid(identity->uuid, uuid);
+    else if (QueryDeviceAttrib && QueryDeviceAttrib(device, EGL_CUDA_DEVICE_NV, &ordinal))
+        identity->cuda_ordinal = (int)ordinal;
+    return "nvidia";
 }
 
-void doctor_ask_egl(doctor_egl_answer *answer) {
-    const PFNEGLQUERYDEVICESEXTPROC list =
-        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+void doctor_ask_egl(doctor_machine *machine, doctor_answers *answers) {
+    EGL_FUNCTION(PFNEGLQUERYDEVICESEXTPROC, QueryDevices);
     EGLDeviceEXT devices[FERRY_MAX_GPUS];
+    const char *vendors[FERRY_MAX_GPUS];
     EGLint count = 0;
-    if (list && list(FERRY_MAX_GPUS, devices, &count))
-        for (; answer->count < count; answer->count++)
-            describe_device(devices[answer->count], &answer->devices[answer->count]);
-    answer->complete = true;
+    if (!QueryDevices || !QueryDevices(FERRY_MAX_GPUS, devices, &count))
+        count = 0;
+    for (int i = 0; i < count; i++)
+        vendors[i] = identify(devices[i], &answers->egl[i]);
+    // Nothing counts until here, since a list that a crash cut short would seem to lack a vendor.
+    answers->egl_count = count;
+    machine->egl_vendor_count = 0;
+    for (int i = 0; i < count; i++)
+        if (!doctor_has_egl_vendor(machine, vendors[i]))
+            ferry_text_set(machine->egl_vendors[machine->egl_vendor_count++], FERRY_ID_SIZE, "%s",
+                           vendors[i]);
 }
 
 // ---- Contexts -----------------------------------------------------------------------------------

@@ -134,27 +134,19 @@ static void merge_driver(const doctor_answers *answers, doctor_machine *machine)
         FERRY_SET(driver->version, "%s", answers->nvml.driver_version);
 }
 
-static void merge_egl(const doctor_egl_answer *egl, doctor_machine *machine) {
-    machine->egl_vendor_count = egl->complete ? 0 : DOCTOR_UNKNOWN;
-    for (int index = 0; index < egl->count && egl->complete; index++) {
-        const struct doctor_egl_device *device = &egl->devices[index];
-        if (!doctor_has_egl_vendor(machine, device->vendor))
-            ferry_text_set(machine->egl_vendors[machine->egl_vendor_count++], FERRY_ID_SIZE, "%s",
-                           device->vendor);
-        for (doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
-            const bool same_ordinal =
-                device->cuda_ordinal != DOCTOR_UNKNOWN && device->cuda_ordinal == gpu->cuda_index;
-            if (same_ordinal || strcmp(device->uuid, gpu->uuid) == 0)
-                gpu->egl_index = index;
-        }
-    }
+static void merge_egl(const doctor_egl_device *device, int index, doctor_machine *machine) {
+    for (doctor_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++)
+        if (strcmp(device->uuid, gpu->uuid) == 0 ||
+            (gpu->cuda_index != DOCTOR_UNKNOWN && gpu->cuda_index == device->cuda_ordinal))
+            gpu->egl_index = index;
 }
 
 void doctor_merge(const doctor_answers *answers, doctor_machine *machine) {
     merge_driver(answers, machine);
     merge_gpus(answers, machine);
     merge_observed(&answers->seen, machine);
-    merge_egl(&answers->egl, machine);
+    for (int i = 0; i < answers->egl_count; i++)
+        merge_egl(&answers->egl[i], i, machine);
     const doctor_gpu *drawing = find_gpu(machine, &answers->drawing);
     if (drawing)
         FERRY_SET(machine->gl.uuid, "%s", drawing->uuid);

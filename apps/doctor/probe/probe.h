@@ -44,21 +44,18 @@ typedef struct doctor_nvml_answer {
     doctor_gpu gpus[FERRY_MAX_GPUS];
 } doctor_nvml_answer;
 
-typedef struct doctor_egl_answer {
-    bool complete;
-    int count;
-    struct doctor_egl_device {
-        const char *vendor;
-        char uuid[FERRY_ID_SIZE];
-        int cuda_ordinal;
-    } devices[FERRY_MAX_GPUS];
-} doctor_egl_answer;
+// Which GPU an EGL device is: by its UUID or, from an old driver, by CUDA's ordinal.
+typedef struct doctor_egl_device {
+    char uuid[FERRY_ID_SIZE];
+    int cuda_ordinal;
+} doctor_egl_device;
 
 typedef struct doctor_answers {
     doctor_nvml_answer nvml;
     doctor_cuda_answer all;  // with CUDA's variables taken away
     doctor_cuda_answer seen; // with the machine's
-    doctor_egl_answer egl;
+    int egl_count;
+    doctor_egl_device egl[FERRY_MAX_GPUS];
     doctor_gpu drawing; // what cuGLGetDevices names
 } doctor_answers;
 
@@ -71,8 +68,8 @@ int doctor_ask_cuda_about_gl(doctor_gpu *gpu);
 // What nvidia-smi would list. NVML takes no notice of CUDA's variables.
 void doctor_ask_nvml(doctor_nvml_answer *answer);
 
-// Lists EGL's devices, and opens none of them.
-void doctor_ask_egl(doctor_egl_answer *answer);
+// Lists EGL's devices, opens none of them, and fills in `egl_vendors`.
+void doctor_ask_egl(doctor_machine *machine, doctor_answers *answers);
 
 // Fills in `gl` or `gl_error`, from a window that is never shown.
 void doctor_ask_display(doctor_machine *machine, doctor_gpu *drawing);
