@@ -35,7 +35,7 @@ typedef struct doctor_diagnosis {
     doctor_route route;
     const doctor_scheduler *scheduler; // NULL outside a job
     // There are NVIDIA GPUs, no CUDA program could use one, and nobody asked for that.
-    bool stranded;
+    bool no_usable_gpu;
     doctor_value suggestion; // empty unless a finding offers a CUDA_VISIBLE_DEVICES
 
     // Worst first. There is at most one for each GPU, card and variable, and one of each other

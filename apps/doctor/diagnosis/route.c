@@ -89,7 +89,8 @@ static void heed_proof(const doctor_listing *listing, doctor_route *route) {
         doctor_listing_ordinal(listing, doctor_device_with_uuid(listing->machine, proof->compute));
     while (opened && route->ordinal != FERRY_NO_GPU && route->ordinal != ordinal) {
         ferry_gpu *gpu = &route->seen.gpus[route->ordinal];
-        gpu->failure = doctor_proof_met_others(proof) ? proof->reason : FERRY_REASON_GPU_FAILED;
+        gpu->failure =
+            doctor_proof_met_others(proof) ? (ferry_reason)proof->reason : FERRY_REASON_GPU_FAILED;
         FERRY_SET(gpu->failure_text, "%s", failure);
         make_plan(route);
     }
@@ -100,7 +101,7 @@ static void heed_proof(const doctor_listing *listing, doctor_route *route) {
         make_plan(route);
     }
     if (!opened || route->ordinal != ordinal)
-        refuse(route, proof->reason > 0 ? proof->reason : FERRY_REASON_ROUTE_FAILED,
+        refuse(route, proof->reason > 0 ? (ferry_reason)proof->reason : FERRY_REASON_ROUTE_FAILED,
                proof->error[0] ? proof->error : failure);
 }
 

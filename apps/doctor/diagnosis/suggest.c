@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MOST_WISHES = 512,
+    MOST_TARGETS = 512,
     SHORTEST_BARE_UUID = 8,
 };
 
@@ -13,20 +13,20 @@ static const char decimal[] = "0123456789";
 static const char hexadecimal[] = "0123456789abcdefABCDEF-";
 
 // One thing that the value asks for: a device, or else a number.
-typedef struct wish {
+typedef struct target {
     doctor_device device;
     long number;
-} wish;
+} target;
 
 typedef struct reading {
     const doctor_listing *listing;
     int count;
-    wish wishes[MOST_WISHES];
+    target targets[MOST_TARGETS];
 } reading;
 
-static void add_wish(reading *read, wish wanted) {
-    if (read->count < MOST_WISHES)
-        read->wishes[read->count++] = wanted;
+static void add_target(reading *read, target wanted) {
+    if (read->count < MOST_TARGETS)
+        read->targets[read->count++] = wanted;
 }
 
 // ---- Reading ------------------------------------------------------------------------------------
@@ -60,7 +60,7 @@ static int likeness(const char *uuid, const char *digits, size_t length) {
     return score;
 }
 
-static bool wish_uuid(reading *read, const char *digits, size_t length) {
+static bool add_uuid(reading *read, const char *digits, size_t length) {
     const doctor_listing *listing = read->listing;
     doctor_device best = {NULL, NULL};
     int best_score = 0;
@@ -74,7 +74,7 @@ static bool wish_uuid(reading *read, const char *digits, size_t length) {
         }
     }
     if (best.gpu)
-        add_wish(read, (wish){best});
+        add_target(read, (target){best});
     return best.gpu != NULL;
 }
 
@@ -86,7 +86,7 @@ static size_t take_instance_path(reading *read, const char *text) {
         const doctor_instance *instance = read->listing->devices[i].instance;
         if (instance && length > 0 && strlen(instance->path) == length &&
             strncasecmp(instance->path, text, length) == 0) {
-            add_wish(read, (wish){read->listing->devices[i]});
+            add_target(read, (target){read->listing->devices[i]});
             return length;
         }
     }
@@ -105,7 +105,7 @@ static size_t take_uuid(reading *read, const char *text) {
     const bool may_be_number = length <= 2 && strspn(text + prefix, decimal) == length;
     if (may_be_number && length == 1 && text[prefix] - '0' < read->listing->machine->gpu_count)
         return prefix;
-    if (!wish_uuid(read, text + prefix, length) && may_be_number)
+    if (!add_uuid(read, text + prefix, length) && may_be_number)
         return prefix;
     return prefix + length + strspn(text + prefix + length, "/0123456789");
 }
@@ -118,7 +118,7 @@ static size_t take_pci(reading *read, const char *text) {
         return 0;
     const doctor_gpu *gpu = doctor_gpu_at_pci(read->listing->machine, pci);
     if (gpu)
-        add_wish(read, (wish){{gpu, gpu->instance_count > 0 ? gpu->instances : NULL}});
+        add_target(read, (target){{gpu, gpu->instance_count > 0 ? gpu->instances : NULL}});
     return length;
 }
 
@@ -126,7 +126,7 @@ static size_t take_all(reading *read, const char *text) {
     if (strncasecmp(text, "all", 3) != 0)
         return 0;
     for (int i = 0; i < read->listing->device_count; i++)
-        add_wish(read, (wish){read->listing->devices[i]});
+        add_target(read, (target){read->listing->devices[i]});
     return 3;
 }
 
@@ -141,13 +141,13 @@ static size_t take_numbers(reading *read, const char *text) {
         last = strtol(end + joint, &end, 10);
     else if (strncmp(end, ".0", 2) == 0) // a float, from a configuration file
         end += 2;
-    add_wish(read, (wish){.number = first});
+    add_target(read, (target){.number = first});
     for (long number = first; number < last && number < FERRY_MAX_GPUS;)
-        add_wish(read, (wish){.number = ++number});
+        add_target(read, (target){.number = ++number});
     return (size_t)(end - text);
 }
 
-static void read_wishes(reading *read, const char *value) {
+static void read_targets(reading *read, const char *value) {
     static size_t (*const takers[])(reading *, const char *) = {
         take_instance_path, take_uuid, take_pci, take_all, take_numbers,
     };
@@ -172,26 +172,27 @@ static bool renumber_from_host(reading *read) {
     if (!given)
         return false;
     reading host = {.listing = read->listing};
-    read_wishes(&host, given);
-    long places[MOST_WISHES];
+    read_targets(&host, given);
+    long places[MOST_TARGETS];
     for (int i = 0; i < read->count; i++) {
-        bool found = read->wishes[i].device.gpu != NULL;
+        bool found = read->targets[i].device.gpu != NULL;
         places[i] = 0;
         for (int j = 0; j < host.count; j++) {
-            found |= !host.wishes[j].device.gpu && host.wishes[j].number == read->wishes[i].number;
-            places[i] += host.wishes[j].number < read->wishes[i].number;
+            found |=
+                !host.targets[j].device.gpu && host.targets[j].number == read->targets[i].number;
+            places[i] += host.targets[j].number < read->targets[i].number;
         }
         if (!found)
             return false;
     }
     for (int i = 0; i < read->count; i++)
-        read->wishes[i].number = places[i];
+        read->targets[i].number = places[i];
     return true;
 }
 
 static void correct_numbers(reading *read) {
     long lowest = FERRY_MAX_GPUS, highest = 0;
-    for (const wish *next = read->wishes; next < read->wishes + read->count; next++) {
+    for (const target *next = read->targets; next < read->targets + read->count; next++) {
         if (!next->device.gpu) {
             lowest = next->number < lowest ? next->number : lowest;
             highest = next->number > highest ? next->number : highest;
@@ -202,7 +203,7 @@ static void correct_numbers(reading *read) {
         return;
     // Counted from 1, or with an integrated GPU as 0.
     for (int i = 0; i < read->count && lowest > 0 && highest == count; i++)
-        read->wishes[i].number--;
+        read->targets[i].number--;
 }
 
 // ---- The selection ------------------------------------------------------------------------------
@@ -248,11 +249,11 @@ bool doctor_means_no_gpu(const char *value) {
 
 doctor_selection doctor_suggest(const doctor_listing *listing, const char *value) {
     reading read = {.listing = listing};
-    read_wishes(&read, value);
+    read_targets(&read, value);
     correct_numbers(&read);
 
     doctor_selection selection = {0};
-    for (const wish *next = read.wishes; next < read.wishes + read.count; next++) {
+    for (const target *next = read.targets; next < read.targets + read.count; next++) {
         if (next->device.gpu)
             doctor_select(listing, &selection, next->device);
         else if (next->number < listing->machine->gpu_count)

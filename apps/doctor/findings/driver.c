@@ -213,7 +213,7 @@ void doctor_check_unexplained_failure(doctor_diagnosis *self) {
     const bool has_name = lists_none || init == DOCTOR_UNKNOWN || init == FERRY_INIT_STUB ||
                           init == FERRY_INIT_INVALID_DEVICE || init == FERRY_INIT_NO_DRIVER ||
                           (init >= DOCTOR_INIT_NOT_READY && init <= DOCTOR_INIT_BAD_COMPAT);
-    if (self->worst == DOCTOR_ERROR || (!self->stranded && has_name))
+    if (self->worst == DOCTOR_ERROR || (!self->no_usable_gpu && has_name))
         return;
     doctor_find(self, "driver-failed", doctor_blocking(self), "%s",
                 lists_none ? "There is an NVIDIA GPU, but the driver offers CUDA none."

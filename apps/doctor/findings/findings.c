@@ -7,7 +7,7 @@
 
 const char *const doctor_severity_names[] = {"info", "warning", "error"};
 
-static bool is_stranded(const doctor_machine *machine, const doctor_listing *listing) {
+static bool has_no_usable_gpu(const doctor_machine *machine, const doctor_listing *listing) {
     for (int ordinal = 0; ordinal < listing->count; ordinal++) {
         const doctor_gpu *gpu = listing->visible[ordinal].gpu;
         if (gpu->compute_mode != DOCTOR_MODE_PROHIBITED && !doctor_gpu_is_taken(gpu))
@@ -29,7 +29,7 @@ void doctor_diagnose(const doctor_machine *machine, doctor_question question,
     self->worst = DOCTOR_INFO;
     doctor_listing_make(machine, doctor_env(machine, DOCTOR_VISIBLE), &self->listing);
     doctor_route_make(&self->listing, question.device, &self->route);
-    self->stranded = is_stranded(machine, &self->listing);
+    self->no_usable_gpu = has_no_usable_gpu(machine, &self->listing);
 
     // These go from causes to their effects, and findings of one severity stay in this order.
     doctor_check_prediction(self);

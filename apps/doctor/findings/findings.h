@@ -19,7 +19,7 @@ bool doctor_has_found(const doctor_diagnosis *self, const char *id);
 
 // For a fault that would stop any CUDA program: an error only if no GPU is left.
 static inline doctor_severity doctor_blocking(const doctor_diagnosis *self) {
-    return self->stranded ? DOCTOR_ERROR : DOCTOR_WARNING;
+    return self->no_usable_gpu ? DOCTOR_ERROR : DOCTOR_WARNING;
 }
 
 // "Tesla T4 (GPU 1 in nvidia-smi)", or the name alone where there is only one.
