@@ -82,8 +82,8 @@ static cJSON *add_entry(cJSON *report, const bench_row *row, const bench_problem
                          entry);
     ferry_json_add_text(entry, "route", row->name);
     if (problem->reason) {
-        ferry_json_add_text(entry, "reason", problem->reason);
-        ferry_json_add_text(entry, "why", problem->why);
+        ferry_json_add_text(entry, "reason_id", problem->reason);
+        ferry_json_add_text(entry, "reason", problem->why);
     }
     return entry;
 }

@@ -34,9 +34,9 @@ TEST(with_no_gpu_it_times_the_cpu_and_says_why_not_the_rest) {
     run_ok("ferry-bench" QUICK "--json > r.json");
     expect_timed("cpu", 1);
     assert_true(cJSON_IsNull(cJSON_GetObjectItem(entry_in("results", "cpu"), "share_of_link")));
-    assert_true(strlen(report_text(entry_in("unavailable", "staged"), "why")) > 10);
-    assert_true(is_reason(report_text(entry_in("unavailable", "staged"), "reason")));
-    assert_true(is_reason(report_text(entry_in("unavailable", "link"), "reason")));
+    assert_true(strlen(report_text(entry_in("unavailable", "staged"), "reason")) > 10);
+    assert_true(is_reason(report_text(entry_in("unavailable", "staged"), "reason_id")));
+    assert_true(is_reason(report_text(entry_in("unavailable", "link"), "reason_id")));
     run_ok("ferry-bench" QUICK "--depth 1 --chart c.svg");
     assert_contains(printed(), "64 KiB");
     assert_contains(printed(), "Unavailable\n  link");
@@ -76,9 +76,10 @@ TEST(each_route_that_the_machine_has_is_timed_at_one_depth) {
 
     run_ok("bench_on_double" QUICK "--depth 1 --json > r.json");
     expect_timed("staged", 0);
-    assert_string_equal(report_text(entry_in("unavailable", "direct"), "reason"),
+    assert_string_equal(report_text(entry_in("unavailable", "direct"), "reason_id"),
                         "display-software");
-    assert_null(strstr(report_text(entry_in("unavailable", "direct"), "why"), "leave it on auto"));
+    assert_null(
+        strstr(report_text(entry_in("unavailable", "direct"), "reason"), "leave it on auto"));
 }
 
 TEST(the_variables_for_route_and_staging_do_not_apply) {
@@ -105,7 +106,8 @@ TEST(frames_that_stop_arriving_are_not_passed_as_fast) {
 TEST(a_size_that_does_not_fit_is_unavailable) {
     run_ok("BENCH_MACHINE=small bench_on_double" QUICK "--kib 2048 --json > r.json");
     assert_between(report_number(entry_in("unavailable", "staged"), "bytes"), 2 << 20, 2 << 20);
-    assert_string_equal(report_text(entry_in("unavailable", "staged"), "reason"), "out-of-memory");
+    assert_string_equal(report_text(entry_in("unavailable", "staged"), "reason_id"),
+                        "out-of-memory");
 }
 
 TEST(a_run_that_times_nothing_fails_and_keeps_the_old_chart) {

@@ -42,7 +42,7 @@ TEST(nothing_links_fftw) {
     install();
     run_ok("set -e; for file in 'my tree'/bin/* 'my tree'/lib*/*.so; do"
            "  ldd \"$file\"; nm \"$file\"; "
-           "done > links; grep -q libkissfft links; grep -q demo_fft_cpu links");
+           "done > links; grep -q libkissfft links; grep -q compute_fft_cpu links");
     run_expecting(1, "grep -i fftw links >&2");
 }
 
