@@ -72,8 +72,11 @@ bool demo_state_advance(demo_state *self, double dt, int steps) {
     return send(&(sending){.state = self, dt, steps});
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the solver writes through it
 bool demo_state_resubmit(demo_state *self, float *state) {
+    const demo_simulation *simulation = self->simulation;
+    // Once the window is lost, a step that takes its input from GL cannot be taken again.
+    if (state && !self->channels[0] && simulation->frame.input)
+        return simulation->solver->read(simulation->self, &simulation->frame, state);
     return send(&(sending){.state = self, .copy = state});
 }
 
