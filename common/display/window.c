@@ -13,6 +13,7 @@
 static struct {
     GLFWwindow *handle;
     ferry_input input;
+    ferry_extent pixels; // when last asked for, which takes a round trip to an X server
     double cursor_x;
     double cursor_y;
     int swap_interval;
@@ -150,7 +151,7 @@ ferry_extent ferry_window_pixels(void) {
     ferry_extent size = {0, 0};
     if (!glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED))
         glfwGetFramebufferSize(window.handle, &size.width, &size.height);
-    return size;
+    return window.pixels = size;
 }
 
 static ferry_point pointer_in(void) {
@@ -186,7 +187,7 @@ static void keep_pace(void) {
 
 bool ferry_window_present(const ferry_canvas *canvas, const ferry_overlay *overlay) {
     ferry_loss_begin_wait();
-    ferry_canvas_show(canvas, ferry_window_pixels());
+    ferry_canvas_show(canvas, window.pixels);
     if (overlay->draw)
         overlay->draw(overlay->user, window.handle);
     // Set here, because only now is the window's context sure to be current.
