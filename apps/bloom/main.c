@@ -26,7 +26,7 @@ static demo_layout layout(const demo_setup *setup) {
         .channels = {{0, FERRY_FORMAT_RGBA16F, size.width, size.height},
                      {0, FERRY_FORMAT_RGBA16F, size.width, size.height, .backward = true}},
         .cost = settings->size > 1536 ? DEMO_HEAVY : DEMO_LIGHT,
-        .state_floats = BLOOM_COLOURS * (size_t)size.width * (size_t)size.height,
+        .state_floats = BLOOM_COLOURS * ferry_area(size),
         .dump_shape = {BLOOM_COLOURS, (size_t)size.height, (size_t)size.width},
         .orbit = {.target = {0, 1, 0},
                   .distance = 6.5F,

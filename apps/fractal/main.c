@@ -35,7 +35,7 @@ static demo_layout layout(const demo_setup *setup) {
     return (demo_layout){
         .solver = &fractal_solver,
         .channels = {{0, FERRY_FORMAT_RGBA8, size.width, size.height}},
-        .state_floats = 3 * (size_t)size.width * (size_t)size.height,
+        .state_floats = 3 * ferry_area(size),
         .dump_shape = {(size_t)size.height, (size_t)size.width, 3},
         .metric = "view_side",
     };

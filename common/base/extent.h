@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct ferry_extent {
@@ -21,6 +22,10 @@ static inline bool ferry_extents_equal(ferry_extent first, ferry_extent second) 
 
 static inline bool ferry_extent_is_empty(ferry_extent size) {
     return size.width == 0 || size.height == 0;
+}
+
+static inline size_t ferry_area(ferry_extent size) {
+    return (size_t)size.width * (size_t)size.height;
 }
 
 // Tightly packed RGB with the bottom row first, as GL reads it.

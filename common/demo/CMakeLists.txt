@@ -1,7 +1,7 @@
 add_library(ferry_demo STATIC
-    capture.c change.c formats.c interactive.c loop.c main.c memory.c options.c report.c
+    capture.c change.c formats.c loop.c main.c memory.c options.c report.c
     route.c settings.c simulation.c solver.c state.c
-    panel/panel.c panel/plot.c panel/sliders.c panel/ui.cpp
+    panel/panel.c panel/plot.c panel/ui.cpp
     render/camera.c render/graph.c render/graph_build.c)
 ferry_headers(ferry_demo PUBLIC demo.h setup.h solver.h render/camera.h render/graph.h)
 ferry_embed_shaders(ferry_demo pass compute.glsl pass.comp pass.vert pass.frag clear.comp

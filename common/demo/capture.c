@@ -4,22 +4,22 @@
 
 #include "base/interrupt.h"
 
-bool demo_capture_open(demo_capture *self, demo_state *state) {
+bool demo_capture_open(demo_state *state, demo_video *video) {
     const demo_options *options = state->options;
     char path[PATH_MAX];
     ferry_output_new_picture_name(state->settings.demo->name, path);
-    if (self->wants_new_picture && !ferry_output_check(path))
+    if (options->wants_new_picture && !ferry_output_check(path))
         return false;
     return !options->record || (ferry_canvas_prepare_to_read(&state->display->canvas) &&
-                                demo_video_open(&self->video, options->record, options->window,
+                                demo_video_open(video, options->record, options->window,
                                                 demo_options_fixed_dt(options)));
 }
 
-bool demo_capture_record(demo_capture *self, demo_state *state) {
+bool demo_capture_record(demo_state *state, demo_video *video) {
     ferry_picture picture;
     if (!ferry_canvas_read(&state->display->canvas, &picture))
         return false;
-    self->video_failed = !demo_video_add(&self->video, picture);
+    demo_video_add(video, picture);
     return true;
 }
 
@@ -27,8 +27,7 @@ bool demo_capture_screenshot(demo_state *state, const char *path) {
     ferry_picture picture;
     state->dragging = false;
     return demo_state_draw(state, true) && ferry_canvas_read(&state->display->canvas, &picture) &&
-           (path ? demo_save_png(path, picture)
-                 : demo_save_new_png(state->settings.demo->name, picture));
+           demo_save_png(path, state->settings.demo->name, picture);
 }
 
 // ---- --verify: the run's steps are taken again on the CPU ---------------------------------------
@@ -120,12 +119,12 @@ bool demo_capture_results(demo_state *state, bool verify) {
     return succeeded && verdict <= DEMO_DOUBTFUL;
 }
 
-bool demo_capture_finish(demo_capture *self, demo_state *state) {
+bool demo_capture_finish(demo_state *state, demo_video *video) {
     const demo_options *options = state->options;
-    bool succeeded = !options->record || (!self->video_failed && demo_video_commit(&self->video));
+    bool succeeded = !options->record || ferry_output_commit(&video->output);
     // Its last steps may have been skipped.
     const bool is_stale = state->frames < options->frames && state->simulation->solver->skip;
-    if (options->screenshot || self->wants_new_picture)
+    if (options->screenshot || options->wants_new_picture)
         succeeded &= (!is_stale || demo_state_resubmit(state, NULL)) &&
                      demo_capture_screenshot(state, options->screenshot);
     return demo_capture_results(state, options->verify) && succeeded;

@@ -4,19 +4,13 @@
 #include "demo/formats.h"
 #include "demo/state.h"
 
-// Starts zeroed.
-typedef struct demo_capture {
-    bool wants_new_picture; // nobody sees this run, and nothing else would come of it
-    demo_video video;
-    bool video_failed;
-} demo_capture;
-
-bool demo_capture_open(demo_capture *self, demo_state *state);
-// Adds the canvas to the video. If that cannot be written it sets `video_failed`, and still
-// succeeds, so that the run's other files are saved.
-bool demo_capture_record(demo_capture *self, demo_state *state);
+// The video starts zeroed, and is opened only for --record.
+bool demo_capture_open(demo_state *state, demo_video *video);
+// Adds the canvas to the video. If that cannot be written this closes it and still succeeds, so
+// that the run's other files are saved.
+bool demo_capture_record(demo_state *state, demo_video *video);
 // Saves every file, even if an earlier one fails.
-bool demo_capture_finish(demo_capture *self, demo_state *state);
+bool demo_capture_finish(demo_state *state, demo_video *video);
 
 // Saves the newest frame, under a new name if `path` is NULL.
 bool demo_capture_screenshot(demo_state *state, const char *path);

@@ -33,22 +33,14 @@ bool demo_change_route(demo_state *state, ferry_route route) {
     return true;
 }
 
-static bool take_quality(demo_state *state, const demo_settings *next) {
-    const bool restarts = demo_settings_need_restart(&state->settings, next);
-    return demo_state_replace(state, next, NULL, restarts ? 0 : DEMO_KEEP_SIMULATION);
-}
-
-bool demo_change_quality(demo_state *state, demo_quality asked) {
+bool demo_change_quality(demo_state *state, demo_quality quality, bool on_auto) {
     demo_settings next = state->settings;
-    next.auto_quality = asked == DEMO_QUALITY_AUTO;
-    return (next.auto_quality ? demo_auto_quality(&next, state, state->info)
-                              : demo_settings_set_quality(&next, asked)) &&
-           take_quality(state, &next);
-}
-
-bool demo_lower_quality(demo_state *state) {
-    demo_settings next = state->settings;
-    return demo_settings_set_quality(&next, next.quality - 1) && take_quality(state, &next);
+    next.auto_quality = on_auto;
+    if (!(quality == DEMO_QUALITY_AUTO ? demo_auto_quality(&next, state, state->info)
+                                       : demo_settings_set_quality(&next, quality)))
+        return false;
+    const bool restarts = demo_settings_need_restart(&state->settings, &next);
+    return demo_state_replace(state, &next, NULL, restarts ? 0 : DEMO_KEEP_SIMULATION);
 }
 
 // A slider changes its value at every frame, which is too often to build a state.

@@ -6,9 +6,8 @@
 // The simulation carries on, unless it has to move between the CPU and a GPU.
 bool demo_change_route(demo_state *state, ferry_route route);
 bool demo_change_param(demo_state *state, const ferry_param *param, double value);
-// To what the user asks for, which may be auto; or down by one level, leaving it on auto.
-bool demo_change_quality(demo_state *state, demo_quality asked);
-bool demo_lower_quality(demo_state *state);
+// `quality` may be DEMO_QUALITY_AUTO. With `on_auto`, slow frames may lower it later.
+bool demo_change_quality(demo_state *state, demo_quality quality, bool on_auto);
 // Follows the window's size. If this fails, the run cannot go on.
 bool demo_change_canvas(demo_state *state, ferry_extent size);
 

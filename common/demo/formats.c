@@ -7,7 +7,10 @@
 
 #include "base/interrupt.h"
 
-static bool write_png(ferry_output *output, ferry_picture picture) {
+bool demo_save_png(const char *path, const char *stem, ferry_picture picture) {
+    ferry_output output;
+    if (!(path ? ferry_output_open(&output, path) : ferry_output_open_new_picture(&output, stem)))
+        return false;
     png_image image = {
         .version = PNG_IMAGE_VERSION,
         .width = (png_uint_32)picture.size.width,
@@ -15,35 +18,25 @@ static bool write_png(ferry_output *output, ferry_picture picture) {
         .format = PNG_FORMAT_RGB,
     };
     const png_int_32 bottom_up_stride = -3 * picture.size.width;
-    if (png_image_write_to_stdio(&image, output->file, 0, picture.rgb, bottom_up_stride, NULL))
-        return ferry_output_commit(output);
-    if (ferry_output_healthy(output))
-        ferry_say("cannot write \"%s\": %s", output->path, image.message);
-    ferry_output_abandon(output);
-    return false;
-}
-
-bool demo_save_png(const char *path, ferry_picture picture) {
-    ferry_output output;
-    return ferry_output_open(&output, path) && write_png(&output, picture);
-}
-
-bool demo_save_new_png(const char *stem, ferry_picture picture) {
-    ferry_output output;
-    if (!ferry_output_open_new_picture(&output, stem) || !write_png(&output, picture))
-        return false;
-    ferry_say("saved %s", output.path);
-    return true;
+    if (!png_image_write_to_stdio(&image, output.file, 0, picture.rgb, bottom_up_stride, NULL)) {
+        if (ferry_output_healthy(&output))
+            ferry_say("cannot write \"%s\": %s", output.path, image.message);
+        ferry_output_abandon(&output);
+    }
+    const bool saved = ferry_output_commit(&output);
+    if (saved && !path)
+        ferry_say("saved %s", output.path);
+    return saved;
 }
 
 bool demo_save_npy(const char *path, const size_t shape[DEMO_MAX_RANK], const float *values) {
     char header[256] = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
     size_t count = 1;
     for (int axis = 0; axis < DEMO_MAX_RANK && shape[axis] > 0; axis++) {
-        snprintf(header + strlen(header), sizeof header - strlen(header), "%zu, ", shape[axis]);
+        FERRY_APPEND(header, "%zu, ", shape[axis]);
         count *= shape[axis];
     }
-    snprintf(header + strlen(header), sizeof header - strlen(header), "), }");
+    FERRY_APPEND(header, "), }");
 
     ferry_output output;
     if (!ferry_output_open(&output, path))
@@ -74,12 +67,8 @@ static const colour_matrix *matrix_for(ferry_extent size) {
     return size.width >= 1280 || size.height > 576 ? &bt709 : &bt601;
 }
 
-static size_t luma_bytes(ferry_extent size) {
-    return (size_t)size.width * (size_t)size.height;
-}
-
 static size_t chroma_bytes(ferry_extent size) {
-    return luma_bytes((ferry_extent){(size.width + 1) / 2, (size.height + 1) / 2});
+    return ferry_area((ferry_extent){(size.width + 1) / 2, (size.height + 1) / 2});
 }
 
 // Counts rows from the top, and repeats the last row and column for pictures of odd size.
@@ -114,7 +103,7 @@ static uint8_t *write_chroma(ferry_picture picture, const int weights[3], uint8_
 }
 
 bool demo_video_open(demo_video *video, const char *path, ferry_extent size, double dt) {
-    video->planes = malloc(luma_bytes(size) + 2 * chroma_bytes(size));
+    video->planes = malloc(ferry_area(size) + 2 * chroma_bytes(size));
     if (!video->planes)
         return FERRY_FAIL("out of memory for a video frame; use a smaller --window");
     // A signal that ends the wait for a pipe's reader ends the run as it would a frame later.
@@ -131,18 +120,14 @@ bool demo_video_open(demo_video *video, const char *path, ferry_extent size, dou
     return true;
 }
 
-bool demo_video_add(demo_video *video, ferry_picture picture) {
+void demo_video_add(demo_video *video, ferry_picture picture) {
     const colour_matrix *matrix = matrix_for(picture.size);
     uint8_t *end = write_luma(picture, matrix->y, video->planes);
     end = write_chroma(picture, matrix->cb, end);
     end = write_chroma(picture, matrix->cr, end);
     fputs("FRAME\n", video->output.file);
     fwrite(video->planes, 1, (size_t)(end - video->planes), video->output.file);
-    return ferry_output_healthy(&video->output);
-}
-
-bool demo_video_commit(demo_video *video) {
-    return ferry_output_commit(&video->output);
+    ferry_output_healthy(&video->output);
 }
 
 void demo_video_close(demo_video *video) {

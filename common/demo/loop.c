@@ -1,20 +1,26 @@
 #include "demo/loop.h"
 
+#include <math.h>
+
 #include "base/interrupt.h"
+#include "demo/change.h"
+#include "demo/panel/panel.h"
+#include "demo/route.h"
 
 // A headless run that is only after its last picture need not draw the others.
-static bool someone_sees(const demo_state *state, const demo_capture *capture) {
+static bool someone_sees(const demo_state *state) {
     const demo_options *options = state->options;
     return ferry_display_is_watched(state->display) || options->record || options->report ||
-           !(options->screenshot || capture->wants_new_picture);
+           !(options->screenshot || options->wants_new_picture);
 }
 
-bool demo_loop_frame(demo_state *state, demo_capture *capture, double dt, int steps,
-                     demo_timing *timing) {
+// Steps, draws, records and shows. With `timing` it takes one step, and times each stage.
+static bool run_frame(demo_state *state, demo_video *video, double dt, int steps,
+                      demo_timing *timing) {
     const bool last = state->frames + steps == state->options->frames;
     if (!state->display)
         return demo_state_advance(state, dt, steps);
-    if (!someone_sees(state, capture))
+    if (!someone_sees(state))
         return last ? demo_state_advance(state, dt, steps) : demo_state_skip(state, dt);
 
     const double started = ferry_now();
@@ -23,7 +29,7 @@ bool demo_loop_frame(demo_state *state, demo_capture *capture, double dt, int st
     const bool drawn =
         timing ? demo_state_time_frame(state, dt, timing)
                : demo_state_advance(state, dt, steps) && demo_state_draw(state, recording || last);
-    if (!drawn || (recording && !demo_capture_record(capture, state)) ||
+    if (!drawn || (recording && !demo_capture_record(state, video)) ||
         !ferry_display_present(state->display, last || timing))
         return false;
     if (timing)
@@ -32,11 +38,12 @@ bool demo_loop_frame(demo_state *state, demo_capture *capture, double dt, int st
     return true;
 }
 
-bool demo_loop_should_stop(const demo_capture *capture) {
-    return ferry_interrupted() || capture->video_failed;
+// A video that cannot be written has been closed.
+static bool should_stop(const demo_state *state, const demo_video *video) {
+    return ferry_interrupted() || (state->options->record && !video->output.file);
 }
 
-void demo_loop_set_title(const demo_state *state, const char *activity) {
+static void set_title(const demo_state *state, const char *activity) {
     char title[512];
     FERRY_SET(title, "%s - %s, %s route - %s", state->settings.demo->name, state->info->compute,
               state->info->route, activity);
@@ -44,7 +51,7 @@ void demo_loop_set_title(const demo_state *state, const char *activity) {
 }
 
 // A fixed run must be repeatable, so the window can be closed but not steered.
-bool demo_loop_fixed(demo_state *state, demo_capture *capture) {
+static bool run_fixed(demo_state *state, demo_video *video) {
     const demo_options *options = state->options;
     // Timing a step costs a GPU about as much as a short step does, so 50 are timed as one.
     const bool batches =
@@ -52,16 +59,228 @@ bool demo_loop_fixed(demo_state *state, demo_capture *capture) {
     // A metric may count from its first reading.
     if (options->report && options->frames > 0 && !demo_state_measure(state))
         return false;
-    while (state->frames < options->frames && !demo_loop_should_stop(capture)) {
+    while (state->frames < options->frames && !should_stop(state, video)) {
         const ferry_input input = ferry_display_poll(state->display, false);
         if (input.keys.quit || input.closed)
             break;
         ferry_progress("frame", state->frames, options->frames);
         const int64_t left = options->frames - state->frames, batch = batches ? 50 : 1;
-        if (!demo_loop_frame(state, capture, demo_options_fixed_dt(options),
-                             (int)(left < batch ? left : batch), NULL))
+        if (!run_frame(state, video, demo_options_fixed_dt(options),
+                       (int)(left < batch ? left : batch), NULL))
             return false;
     }
     ferry_progress_end();
     return true;
+}
+
+// ---- A window that runs until it is closed ------------------------------------------------------
+
+// On auto, the quality drops if most of some trial frames are too slow. A trial starts with the
+// run, a larger picture, another device or another quality.
+enum {
+    TRIAL_FRAMES = 9,
+    SLOW_FRAME_MS = 30,
+};
+
+typedef struct session {
+    demo_state *state;
+    demo_video *video;
+    demo_panel *panel;
+    demo_snapshot snapshot;
+    demo_commands commands; // the panel's latest
+
+    bool paused;
+    double last_frame;  // when the last frame began
+    double last_title;  // when the title was last updated
+    int64_t last_count; // and the count of frames then
+    double metric_due;  // when the solver may measure again; 0 if it must
+
+    struct trial {
+        int frames_left;
+        int slow_frames;
+        double pixels; // what it was held for
+        bool on_device;
+        demo_quality quality;
+    } trial;
+} session;
+
+static void take_snapshot(session *self) {
+    const demo_state *state = self->state;
+    demo_snapshot *snapshot = &self->snapshot;
+    snapshot->settings = &state->settings;
+    snapshot->info = state->info;
+    snapshot->why = demo_route_why(state->options, state->info);
+    snapshot->window =
+        ferry_display_reads_back(state->display) ? state->display->window.renderer : NULL;
+    snapshot->frame_bytes = state->simulation->frame.bytes;
+    snapshot->metric = state->simulation->metric;
+}
+
+static bool note_change(session *self, bool succeeded) {
+    FERRY_SET(self->snapshot.failure.text, "%s", succeeded ? "" : ferry_last_said());
+    self->metric_due = 0;
+    return succeeded;
+}
+
+static void carry_out(session *self, demo_commands commands) {
+    demo_state *state = self->state;
+    // A route that was unavailable is tried all the same, since what held it back may have gone.
+    if (commands.route != FERRY_ROUTE_NONE && (int)commands.route != state->info->route_index) {
+        struct demo_route_status *status = &self->snapshot.routes[commands.route];
+        status->unavailable = !note_change(self, demo_change_route(state, commands.route));
+        status->why = self->snapshot.failure;
+    }
+    if (commands.new_quality)
+        note_change(self, demo_change_quality(state, commands.quality,
+                                              commands.quality == DEMO_QUALITY_AUTO));
+    if (commands.edit.param)
+        note_change(self, demo_change_param(state, commands.edit.param, commands.edit.value));
+}
+
+static bool is_on_trial(const demo_state *state, struct trial *trial) {
+    const demo_settings *settings = &state->settings;
+    const double pixels = (double)settings->canvas.width * settings->canvas.height;
+    if (pixels > trial->pixels || state->info->on_device != trial->on_device ||
+        settings->quality != trial->quality)
+        *trial = (struct trial){TRIAL_FRAMES, 0, pixels, state->info->on_device, settings->quality};
+    return trial->frames_left > 0 && settings->auto_quality && settings->quality > DEMO_QUALITY_LOW;
+}
+
+static void check_frame_time(session *self, demo_timing timing) {
+    demo_state *state = self->state;
+    // At a size that the user chose, only the drawing would get faster.
+    double total = timing.ms[DEMO_STAGE_DRAW];
+    if (demo_settings_follow(&state->settings, state->settings.quality - 1))
+        total += timing.ms[DEMO_STAGE_COMPUTE] + timing.ms[DEMO_STAGE_COPY];
+    self->trial.frames_left--;
+    self->trial.slow_frames += total > SLOW_FRAME_MS;
+    if (self->trial.slow_frames <= TRIAL_FRAMES / 2)
+        return;
+    self->trial.frames_left = 0;
+    self->metric_due = 0;
+    if (demo_change_quality(state, state->settings.quality - 1, true))
+        ferry_say("frames took %.0f ms, so the quality is now %s; --quality sets it", total,
+                  demo_quality_name(state->settings.quality));
+}
+
+// A metric may count from its first reading, so that one is taken even if nobody sees it. After
+// that, measuring is kept to a twentieth of the time.
+static bool measure(session *self) {
+    const double started = ferry_now();
+    if (self->metric_due > 0 && !(self->commands.wants_metric && started > self->metric_due))
+        return true;
+    const bool measured = demo_state_measure(self->state);
+    self->metric_due = started + fmax(20 * (ferry_now() - started), 0.5);
+    return measured;
+}
+
+static bool take_frame(session *self, double dt) {
+    const bool on_trial = is_on_trial(self->state, &self->trial);
+    const bool timed = on_trial || self->commands.wants_times;
+    demo_timing timing = {0};
+    if (!measure(self) || !run_frame(self->state, self->video, dt, 1, timed ? &timing : NULL))
+        return false;
+    if (timed)
+        demo_plot_add(&self->snapshot.plot, timing, self->state->info->route);
+    if (on_trial)
+        check_frame_time(self, timing);
+    return true;
+}
+
+// Where a frame is made from nothing but the time and the view, the mouse may still change it.
+static bool show_paused(demo_state *state, const ferry_input *input) {
+    const demo_solver *solver = state->simulation->solver;
+    const bool steered = input->dragging || input->scroll != 0 || input->keys.reset_camera ||
+                         input->drag_right != 0 || input->drag_down != 0;
+    const bool shows_view = solver->skip && (solver->steer || state->settings.demo->send);
+    return (!(steered && shows_view) || demo_state_resubmit(state, NULL)) &&
+           demo_state_draw(state, true) && ferry_display_present(state->display, true);
+}
+
+static void apply_input(demo_state *state, const ferry_input *input) {
+    const demo_simulation *simulation = state->simulation;
+    if (input->keys.reset_camera)
+        state->orbit = state->settings.layout.orbit;
+    if (state->orbit.distance > 0)
+        demo_orbit_move(&state->orbit, input->drag_right, input->drag_down, input->scroll);
+    if (simulation->solver->steer)
+        simulation->solver->steer(
+            simulation->self, (demo_pointer){input->pointer, input->dragging && !input->on_panel,
+                                             input->scroll, input->keys.reset_camera});
+    // A picture that cannot be saved has been reported, and is no reason to end the show.
+    if (input->keys.screenshot)
+        demo_capture_screenshot(state, NULL);
+    state->dragging = input->dragging && !state->options->record;
+}
+
+static double next_dt(session *self) {
+    const demo_options *options = self->state->options;
+    // After a stall, carry on and do not leap.
+    const double longest = self->state->settings.layout.longest_step, now = ferry_now();
+    const double elapsed = fmin(now - self->last_frame, longest > 0 ? longest : 0.25);
+    self->last_frame = now;
+    return options->dt >= 0 || options->record ? demo_options_fixed_dt(options) : elapsed;
+}
+
+static void update_title(session *self, bool at_once) {
+    const double elapsed = ferry_now() - self->last_title;
+    if (elapsed < 1 && !at_once)
+        return;
+    char rate[64] = "running";
+    if (!at_once)
+        FERRY_SET(rate, "%.0f frames/s",
+                  (double)(self->state->frames - self->last_count) / elapsed);
+    set_title(self->state, self->paused ? "paused" : rate);
+    self->last_title += elapsed;
+    self->last_count = self->state->frames;
+}
+
+static bool run_session(session *self) {
+    demo_state *state = self->state;
+    const ferry_display_backend *window = state->display->backend;
+    while (!should_stop(state, self->video)) {
+        ferry_input input = ferry_display_poll(
+            state->display, self->paused || ferry_extent_is_empty(window->pixels()));
+        self->commands = demo_panel_commands(self->panel, &input);
+        carry_out(self, self->commands);
+        self->paused ^= input.keys.toggle_pause;
+        const ferry_extent pixels = window->pixels();
+        // The canvas follows the window, except that a video's frames are all one size.
+        if (!ferry_extent_is_empty(pixels) && !state->options->record &&
+            !demo_change_canvas(state, pixels))
+            return false;
+        apply_input(state, &input);
+        if (input.keys.quit || input.closed)
+            break;
+        update_title(self, input.keys.toggle_pause);
+        take_snapshot(self);
+
+        const double dt = next_dt(self);
+        if (!ferry_extent_is_empty(pixels) &&
+            !(self->paused ? show_paused(state, &input) : take_frame(self, dt)))
+            return false;
+    }
+    return true;
+}
+
+bool demo_loop(demo_state *state, demo_video *video) {
+    const bool endless = state->options->frames < 0;
+    if (ferry_display_is_watched(state->display)) {
+        set_title(state, "running");
+        state->display->backend->show(endless);
+    }
+    if (!endless)
+        return run_fixed(state, video);
+
+    session self = {state, video, .last_frame = ferry_now(), .last_title = ferry_now()};
+    for (int i = 0; i < FERRY_ROUTE_COUNT; i++) {
+        // Where CUDA has been left alone, nothing is known against a route.
+        const ferry_route_info *route = &state->info->routes[i];
+        self.snapshot.routes[i].unavailable =
+            route->reason && route->reason != FERRY_REASON_CUDA_NOT_STARTED;
+        FERRY_SET(self.snapshot.routes[i].why.text, "%s", route->why ? route->why : "");
+    }
+    take_snapshot(&self);
+    self.panel = demo_panel_create(&self.snapshot, &state->display->overlay);
+    return self.panel && run_session(&self);
 }

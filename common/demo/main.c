@@ -11,13 +11,15 @@
 enum {
     EXIT_SIGNAL_BASE = 128,
     RESCUE_SECONDS = 20,
+    FRAMES_HEADLESS = 120,
+    FRAMES_UNDRAWN = 1000,
 };
 
 typedef struct run {
     demo_options options;
     ferry_display display;
     demo_state state;
-    demo_capture capture;
+    demo_video video;
     bool has_ended;
     int exit_status;
 } run;
@@ -58,8 +60,7 @@ static bool rescue_screenshot(const demo_state *lost) {
 // What needs least comes first: the video needs nothing, the results CUDA, and the picture GL.
 static void rescue_files(run *self) {
     demo_state *state = &self->state;
-    if (self->capture.video.output.file)
-        demo_video_commit(&self->capture.video);
+    ferry_output_commit(&self->video.output);
     if (!compute_select(state->info) || !compute_timer_finish(&state->simulation->timer))
         return;
     if (self->options.verify)
@@ -78,7 +79,7 @@ static void rescue(void *user, const char *cause) {
               has_results || self->has_ended ? "" : " before the first frame, so nothing is saved");
     if (has_results)
         rescue_files(self);
-    demo_video_close(&self->capture.video);
+    demo_video_close(&self->video);
     // Not exit, which would run the drivers' clean-up.
     _exit(self->has_ended ? self->exit_status : EXIT_FAILURE);
 }
@@ -86,7 +87,7 @@ static void rescue(void *user, const char *cause) {
 // ---- An ordinary run ----------------------------------------------------------------------------
 
 static bool open_display(run *self) {
-    const demo_options *options = &self->options;
+    demo_options *options = &self->options;
     const ferry_display_desc desc = {
         .title = self->state.settings.demo->name,
         .size = options->window,
@@ -101,7 +102,7 @@ static bool open_display(run *self) {
         return false;
     const bool unseen =
         options->headless ? options->frames < 0 : !ferry_display_is_watched(&self->display);
-    self->capture.wants_new_picture = unseen && !options->screenshot && !options->record;
+    options->wants_new_picture = unseen && !options->screenshot && !options->record;
     return true;
 }
 
@@ -126,22 +127,18 @@ static bool build(run *self) {
     demo_state *state = &self->state;
     if (!demo_auto_quality(&state->settings, state, ferry_get_info(state->ferry)))
         return false;
-    if (!ferry_display_is_watched(state->display))
-        demo_options_limit_frames(&self->options);
+    // With no window to close, a run needs an end.
+    if (!ferry_display_is_watched(state->display) && self->options.frames < 0)
+        self->options.frames = state->display ? FRAMES_HEADLESS : FRAMES_UNDRAWN;
     state->orbit = state->settings.layout.orbit;
-    return demo_state_build(state) && demo_capture_open(&self->capture, state);
+    return demo_state_build(state) && demo_capture_open(state, &self->video);
 }
 
 static bool loop_and_save(run *self) {
     demo_state *state = &self->state;
-    const bool endless = self->options.frames < 0;
     // Until here there was nothing to save, so Ctrl-C simply killed the program.
     ferry_catch_interrupts();
-    if (ferry_display_is_watched(state->display)) {
-        demo_loop_set_title(state, "running");
-        state->display->backend->show(endless);
-    }
-    const bool ran = (endless ? demo_loop_interactive : demo_loop_fixed)(state, &self->capture);
+    const bool ran = demo_loop(state, &self->video);
     // A loss may first show as a failure of GL or, when ssh drops, as a hang-up signal.
     ferry_display_check(state->display);
     if (!ran || !compute_timer_finish(&state->simulation->timer))
@@ -151,7 +148,7 @@ static bool loop_and_save(run *self) {
         return true;
     }
     demo_report_say(state);
-    return demo_capture_finish(&self->capture, state);
+    return demo_capture_finish(state, &self->video);
 }
 
 static int perform(run *self, int argc, char *const *argv) {
@@ -165,7 +162,8 @@ static int perform(run *self, int argc, char *const *argv) {
         printf("%s " FERRY_VERSION "%s\n", owner->name, FERRY_WITH_CUDA ? "" : " (CPU only)");
     else if (!open_ferry(self))
         return EXIT_FAILURE;
-    if (options->help || options->version || demo_options_only_explain(options))
+    const bool only_explains = options->explain && options->frames < 0 && options->file_count == 0;
+    if (options->help || options->version || only_explains)
         return ferry_output_flush_standard() ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!build(self) || !loop_and_save(self))
         return EXIT_FAILURE;
@@ -183,7 +181,7 @@ int demo_main(const demo *self, int argc, char *const *argv) {
     the_run.exit_status = perform(&the_run, argc, argv);
     the_run.has_ended = true;
     ferry_display_check(the_run.state.display);
-    demo_video_close(&the_run.capture.video);
+    demo_video_close(&the_run.video);
     demo_state_destroy(&the_run.state);
     if (the_run.state.display)
         ferry_display_close(&the_run.display);

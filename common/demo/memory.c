@@ -10,10 +10,6 @@ enum {
     READBACK_BYTES_PER_PIXEL = 12, // two slots, and the window's copy
 };
 
-static size_t pixels(const demo_settings *settings) {
-    return (size_t)settings->canvas.width * (size_t)settings->canvas.height;
-}
-
 static size_t solver_bytes(const demo_settings *settings, bool on_gpu) {
     const demo_setup setup = demo_settings_setup(settings);
     return demo_simulation_count(settings->layout.solver, &setup, on_gpu).bytes;
@@ -32,7 +28,8 @@ static size_t drawing_bytes(const demo_settings *settings) {
     const demo_setup setup = demo_settings_setup(settings);
     const bool has_textures = settings->layout.channels->format != FERRY_FORMAT_BUFFER;
     return demo_drawing_bytes(settings->demo->renderer, &setup) +
-           (has_textures ? ring_bytes(settings, 1) : 0) + CANVAS_BYTES_PER_PIXEL * pixels(settings);
+           (has_textures ? ring_bytes(settings, 1) : 0) +
+           CANVAS_BYTES_PER_PIXEL * ferry_area(settings->canvas);
 }
 
 size_t demo_memory_on_gpu(const demo_options *options, const demo_settings *settings,
@@ -58,7 +55,7 @@ bool demo_memory_check_host(const demo_options *options, const demo_settings *se
     if (info->software_gl)
         needed += drawing_bytes(settings);
     if (display)
-        needed += pixels(settings) *
+        needed += ferry_area(settings->canvas) *
                   (size_t)(CAPTURE_BYTES_PER_PIXEL +
                            (ferry_display_reads_back(display) ? READBACK_BYTES_PER_PIXEL : 0));
 

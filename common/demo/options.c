@@ -4,13 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/output.h"
-
-enum {
-    FRAMES_TO_VERIFY = 8,
-    FRAMES_HEADLESS = 120,
-    FRAMES_UNDRAWN = 1000,
-};
+static const int frames_to_verify = 8;
 
 #define FIELD(name) offsetof(demo_options, name)
 
@@ -42,27 +36,6 @@ static const ferry_param shell_params[] = {
     {0},
 };
 
-typedef struct file_list {
-    ferry_file_flag at[FERRY_MOST_OUTPUTS];
-    size_t count;
-} file_list;
-
-// The files that were asked for.
-static file_list list_files(const demo_options *options) {
-    const ferry_file_flag all[] = {
-        {"screenshot", options->screenshot, "png", true},
-        {"record", options->record, "y4m", true},
-        {"dump", options->dump, "npy", true},
-        {"report", options->report, "json", false},
-    };
-    file_list files = {.count = 0};
-    _Static_assert(sizeof files.at == sizeof all, "the list has room for every file");
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
-        if (all[i].path)
-            files.at[files.count++] = all[i];
-    return files;
-}
-
 // "clip.mp4" would hold something that no player expects, so say what it really holds.
 static void warn_of_extension(const ferry_file_flag *file) {
     const char *dot = strrchr(file->path, '.');
@@ -71,12 +44,22 @@ static void warn_of_extension(const ferry_file_flag *file) {
                   file->extension, file->path);
 }
 
-static bool check_files(const demo_options *options) {
-    const file_list files = list_files(options);
-    if (!ferry_outputs_are_apart(files.at, files.count))
+static bool list_files(demo_options *options) {
+    const ferry_file_flag all[FERRY_MOST_OUTPUTS] = {
+        {"screenshot", options->screenshot, "png", true},
+        {"record", options->record, "y4m", true},
+        {"dump", options->dump, "npy", true},
+        {"report", options->report, "json", false},
+    };
+    for (size_t i = 0; i < FERRY_COUNT(all); i++)
+        if (all[i].path)
+            options->files[options->file_count++] = all[i];
+    if (!ferry_outputs_are_apart(options->files, options->file_count))
         return false;
-    for (size_t i = 0; i < files.count; i++)
-        warn_of_extension(&files.at[i]);
+    for (size_t i = 0; i < options->file_count; i++) {
+        warn_of_extension(&options->files[i]);
+        options->uses_standard_output |= ferry_output_same(options->files[i].path, "-");
+    }
     return true;
 }
 
@@ -103,35 +86,17 @@ bool demo_options_parse(int argc, char *const *argv, demo_options *options,
     if (options->verify && options->draw == DEMO_DRAW_AUTO && !needs_gl(options))
         options->draw = DEMO_DRAW_NONE;
     if (options->verify && options->frames < 0)
-        options->frames = FRAMES_TO_VERIFY;
-    return check_files(options);
-}
-
-bool demo_options_only_explain(const demo_options *options) {
-    return options->explain && options->frames < 0 && list_files(options).count == 0;
-}
-
-bool demo_options_use_standard_output(const demo_options *options) {
-    const file_list files = list_files(options);
-    for (size_t i = 0; i < files.count; i++)
-        if (ferry_output_same(files.at[i].path, "-"))
-            return true;
-    return false;
+        options->frames = frames_to_verify;
+    return list_files(options);
 }
 
 bool demo_options_can_write_files(const demo_options *options) {
-    const file_list files = list_files(options);
-    for (size_t i = 0; i < files.count; i++)
-        if (!ferry_output_check(files.at[i].path))
+    for (size_t i = 0; i < options->file_count; i++)
+        if (!ferry_output_check(options->files[i].path))
             return false;
-    for (size_t i = 0; i < files.count; i++)
-        ferry_output_reserve(files.at[i].path);
+    for (size_t i = 0; i < options->file_count; i++)
+        ferry_output_reserve(options->files[i].path);
     return true;
-}
-
-void demo_options_limit_frames(demo_options *options) {
-    if (options->frames < 0)
-        options->frames = options->draw == DEMO_DRAW_NONE ? FRAMES_UNDRAWN : FRAMES_HEADLESS;
 }
 
 const char *demo_quality_name(demo_quality quality) {

@@ -1,6 +1,7 @@
 // The flags that every demo has.
 #pragma once
 
+#include "base/output.h"
 #include "demo/demo.h"
 #include "display/display.h"
 
@@ -37,25 +38,21 @@ typedef struct demo_options {
     bool help;
     bool version;
 
-    ferry_request request; // the route and the device, with the environment's say
-    ferry_message no_gpu;  // why no GPU can be used, where the shell knows and Ferry cannot
+    // The rest follows from the flags.
+    ferry_file_flag files[FERRY_MOST_OUTPUTS]; // those that were asked for
+    size_t file_count;
+    bool uses_standard_output; // one of them is that, by any name
+    bool wants_new_picture;    // nobody sees this run, and nothing else would come of it
+    ferry_request request;     // the route and the device, with the environment's say
+    ferry_message no_gpu;      // why no GPU can be used, where the shell knows and Ferry cannot
 } demo_options;
 
 // Fills the options and the demo's settings, and refuses flags that contradict each other.
 bool demo_options_parse(int argc, char *const *argv, demo_options *options,
                         ferry_param_set settings);
 
-// Whether --explain is all that there is to do.
-bool demo_options_only_explain(const demo_options *options);
-
-// Whether one of the files is standard output, by any name.
-bool demo_options_use_standard_output(const demo_options *options);
-
 // Whether every file can be written. If so it reserves them, and if not it says why.
 bool demo_options_can_write_files(const demo_options *options);
-
-// With no window to close, a run needs an end. This gives it one, unless --frames did.
-void demo_options_limit_frames(demo_options *options);
 
 // The seconds in a step, where they do not follow the wall clock.
 static inline double demo_options_fixed_dt(const demo_options *options) {

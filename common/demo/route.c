@@ -94,7 +94,7 @@ void demo_route_announce(const demo_options *options, const ferry_display *displ
 static bool explain(const demo_options *options, const ferry_display *display,
                     const ferry_info *info) {
     // Standard output may be spoken for by one of the files.
-    FILE *stream = demo_options_use_standard_output(options) ? stderr : stdout;
+    FILE *stream = options->uses_standard_output ? stderr : stdout;
     if (ferry_display_reads_back(display))
         fprintf(stream,
                 "The window is on %s. The compute GPU draws for it through EGL, because %s.\n",

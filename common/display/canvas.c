@@ -68,7 +68,7 @@ void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window) {
 
 bool ferry_canvas_prepare_to_read(ferry_canvas *canvas) {
     if (!canvas->rgb)
-        canvas->rgb = malloc(3 * (size_t)canvas->size.width * (size_t)canvas->size.height);
+        canvas->rgb = malloc(3 * ferry_area(canvas->size));
     return canvas->rgb || FERRY_FAIL("out of memory for the picture; choose a smaller --window");
 }
 

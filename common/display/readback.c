@@ -14,7 +14,7 @@ static bool resize(ferry_display *display) {
     const ferry_extent size = display->canvas.size;
     const ferry_desc to_host = {ferry_headless_get_proc_address, "cpu", "auto", .accept_cpu = true};
     const ferry_channel_desc pictures = {
-        .bytes = 4 * (size_t)size.width * (size_t)size.height, .depth = 2, .backward = true};
+        .bytes = 4 * ferry_area(size), .depth = 2, .backward = true};
     if (self->pictures)
         return ferry_succeeded(ferry_channel_resize(self->pictures, pictures.bytes));
     return ferry_succeeded(ferry_open(&to_host, &self->ferry)) &&

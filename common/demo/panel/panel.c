@@ -1,12 +1,12 @@
 #include "demo/panel/panel.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "demo/options.h"
-#include "demo/panel/plot.h"
 #include "demo/panel/ui.h"
 
 enum {
@@ -21,13 +21,8 @@ struct demo_panel {
         BROKEN
     } ui;
     bool visible;
-    bool plots;
-    bool has_mouse;
-    bool has_keyboard;
-    bool has_open_list;
-
-    demo_plot plot;
-    demo_edit held;
+    ui_focus focus;
+    demo_edit held; // a slider that counts only once it is let go
     demo_commands pending;
 };
 
@@ -73,6 +68,83 @@ static void show_diagram(const demo_snapshot *snapshot) {
     }
 }
 
+// ---- A widget for each row of the demo's parameter table ----------------------------------------
+
+static bool show_choice(const ferry_param *param, const char *choices, double *value, bool dim) {
+    int chosen = (int)*value;
+    const bool changed = ui_choice(param->name, choices, &chosen, dim);
+    *value = chosen;
+    return changed;
+}
+
+static bool show_power_of_two(const ferry_param *param, double *value, bool dim) {
+    char choices[512] = "";
+    for (int64_t power = (int64_t)param->min; power <= (int64_t)param->max; power *= 2)
+        FERRY_APPEND(choices, "|%lld", (long long)power);
+    double doublings = log2(*value / param->min);
+    const bool changed = show_choice(param, choices + 1, &doublings, dim);
+    *value = param->min * exp2(doublings);
+    return changed;
+}
+
+static bool show_slider(const ferry_param *param, double *value, bool dim, demo_edit *held) {
+    // A range from 0 needs the digits, and perhaps the scale, to reach its usual value.
+    const double usual = param->initial ? fabs(strtod(param->initial, NULL)) : 0;
+    const double least = param->min > 0                 ? param->min
+                         : param->min == 0 && usual > 0 ? usual
+                                                        : param->max;
+    const double finest = fmin(least / 10, param->max / 100);
+    const int decimals = param->kind == PARAM_INTEGER ? 0 : (int)fmax(ceil(-log10(finest)), 0);
+    // What --help shows after the flag is a unit, unless it is a single letter.
+    char format[64];
+    snprintf(format, sizeof format, "%%.%df %s", decimals, param->value[1] ? param->value : "");
+    for (char *letter = format; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+
+    const ui_range range = {param->min, param->max, param->max > 50 * least, format};
+    if (held->param == param)
+        *value = held->value;
+    const bool moved = ui_slider(param->name, range, value, dim);
+    if (param->effect != PARAM_RESTARTS)
+        return moved;
+    if (moved)
+        *held = (demo_edit){param, *value};
+    if (held->param != param || !ui_just_released())
+        return false;
+    held->param = NULL;
+    return true;
+}
+
+static void show_param(demo_panel *panel, const ferry_param *param, const void *fields) {
+    double value = ferry_param_get(param, fields);
+    if (isnan(value))
+        return;
+    const char *idle = param->idle ? param->idle(fields) : NULL;
+    bool changed = false;
+    if (param->kind == PARAM_POWER_OF_TWO)
+        changed = show_power_of_two(param, &value, idle);
+    else if (param->kind == PARAM_CHOICE || param->kind == PARAM_SWITCH)
+        changed = show_choice(param, param->value ? param->value : "off|on", &value, idle);
+    else
+        changed = show_slider(param, &value, idle, &panel->held);
+    if (changed)
+        panel->pending.edit = (demo_edit){param, value};
+    ui_tip(ferry_sprintf("--%s: %s%s%s", param->name, param->help,
+                         idle ? "\n\nIt has no effect now: " : "", idle ? idle : "")
+               .text);
+}
+
+static void show_settings(demo_panel *panel) {
+    const demo_settings *settings = panel->snapshot->settings;
+    for (const ferry_param *param = settings->demo->params; param->name; param++)
+        show_param(panel, param, settings->fields);
+    char choices[64];
+    FERRY_SET(choices, DEMO_QUALITY_CHOICES " (now %s)", demo_quality_name(settings->quality));
+    int quality = (int)(settings->auto_quality ? DEMO_QUALITY_AUTO : settings->quality);
+    panel->pending.new_quality = ui_choice("quality", choices, &quality, false);
+    panel->pending.quality = (demo_quality)quality;
+}
+
 // ---- The rest -----------------------------------------------------------------------------------
 
 static void show_selector(demo_panel *panel) {
@@ -103,16 +175,6 @@ static void show_reasons(const demo_snapshot *snapshot) {
     }
 }
 
-static void show_settings(demo_panel *panel) {
-    const demo_settings *settings = panel->snapshot->settings;
-    panel->pending.edit = demo_sliders_show(settings->demo->params, settings->fields, &panel->held);
-    char choices[64];
-    FERRY_SET(choices, DEMO_QUALITY_CHOICES " (now %s)", demo_quality_name(settings->quality));
-    int quality = (int)(settings->auto_quality ? DEMO_QUALITY_AUTO : settings->quality);
-    panel->pending.new_quality = ui_choice("quality", choices, &quality, false);
-    panel->pending.quality = (demo_quality)quality;
-}
-
 static void show_metric(const char *name, double value) {
     char line[128];
     FERRY_SET(line, value == floor(value) ? "%s: %.0f" : "%s: %.3g", name, value);
@@ -121,7 +183,8 @@ static void show_metric(const char *name, double value) {
     ui_text(UI_WHITE, line);
 }
 
-static void show_contents(demo_panel *panel) {
+static void show_contents(void *user) {
+    demo_panel *panel = user;
     const demo_snapshot *snapshot = panel->snapshot;
     char why[2 * FERRY_MESSAGE_SIZE];
     FERRY_SET(why, "Because %s.", snapshot->why);
@@ -132,9 +195,9 @@ static void show_contents(demo_panel *panel) {
         ui_text(UI_AMBER, snapshot->failure.text);
     if (ui_section("Reasons", false))
         show_reasons(snapshot);
-    panel->plots = ui_section("Times", true);
-    if (panel->plots)
-        demo_plot_show(&panel->plot);
+    panel->pending.wants_times = ui_section("Times", true);
+    if (panel->pending.wants_times)
+        demo_plot_show(&snapshot->plot);
     if (snapshot->settings->layout.metric)
         show_metric(snapshot->settings->layout.metric, snapshot->metric);
     if (ui_section("Settings", true))
@@ -148,21 +211,10 @@ static void draw(void *user, struct GLFWwindow *window) {
         if (panel->ui == BROKEN)
             ferry_say("Dear ImGui did not start, so there is no panel. It needs libGL.so.1");
     }
-    if (panel->ui == BROKEN)
-        return;
-    panel->plots = false;
-    ui_begin_frame();
-    if (panel->visible) {
-        char title[128];
-        snprintf(title, sizeof title, "%s   (H hides this)", panel->snapshot->settings->demo->name);
-        if (ui_begin_window(title))
-            show_contents(panel);
-        ui_end_window();
-    }
-    ui_end_frame();
-    panel->has_mouse = ui_has_mouse();
-    panel->has_keyboard = ui_has_keyboard();
-    panel->has_open_list = ui_has_open_list();
+    char title[128];
+    FERRY_SET(title, "%s   (H hides this)", panel->snapshot->settings->demo->name);
+    if (panel->ui == STARTED)
+        panel->focus = ui_frame(panel->visible ? title : NULL, show_contents, panel);
 }
 
 static void close_panel(void *user) {
@@ -184,29 +236,18 @@ demo_panel *demo_panel_create(const demo_snapshot *snapshot, ferry_overlay *over
 }
 
 demo_commands demo_panel_commands(demo_panel *panel, ferry_input *input) {
-    if (panel->has_keyboard)
+    if (panel->focus.keyboard)
         input->keys = (ferry_keys){0};
-    input->keys.quit &= !panel->has_open_list;
-    input->on_panel = panel->has_mouse;
-    if (panel->has_mouse)
+    input->keys.quit &= !panel->focus.open_list;
+    input->on_panel = panel->focus.mouse;
+    if (panel->focus.mouse)
         input->drag_right = input->drag_down = input->scroll = 0;
     panel->visible ^= input->keys.toggle_panel;
 
     demo_commands commands = panel->pending;
+    commands.wants_metric = panel->visible;
     panel->pending = (demo_commands){FERRY_ROUTE_NONE};
     if (input->keys.digit >= 1 && input->keys.digit <= FERRY_ROUTE_COUNT)
         commands.route = input->keys.digit - 1;
     return commands;
-}
-
-bool demo_panel_is_visible(const demo_panel *panel) {
-    return panel->visible;
-}
-
-bool demo_panel_plots(const demo_panel *panel) {
-    return panel->plots;
-}
-
-void demo_panel_plot(demo_panel *panel, demo_timing timing) {
-    demo_plot_add(&panel->plot, timing, panel->snapshot->info->route);
 }

@@ -2,7 +2,7 @@
 // nothing itself: it is drawn in the window's GL context, which the demo may not be drawing in.
 #pragma once
 
-#include "demo/panel/sliders.h"
+#include "demo/panel/plot.h"
 #include "demo/settings.h"
 #include "display/display.h"
 
@@ -13,6 +13,7 @@ typedef struct demo_snapshot {
     const char *window; // the window's renderer, if pictures are copied to it
     size_t frame_bytes;
     double metric;
+    demo_plot plot;
     struct demo_route_status {
         bool unavailable;
         ferry_message why;
@@ -20,11 +21,20 @@ typedef struct demo_snapshot {
     ferry_message failure; // of the last change
 } demo_snapshot;
 
+// A new value for a parameter, or for none.
+typedef struct demo_edit {
+    const ferry_param *param;
+    double value;
+} demo_edit;
+
 typedef struct demo_commands {
     ferry_route route; // or FERRY_ROUTE_NONE
     bool new_quality;
     demo_quality quality;
     demo_edit edit;
+    // These cost time to take, so they are wanted only while they are in view.
+    bool wants_metric;
+    bool wants_times;
 } demo_commands;
 
 typedef struct demo_panel demo_panel;
@@ -34,9 +44,3 @@ demo_panel *demo_panel_create(const demo_snapshot *snapshot, ferry_overlay *over
 
 // What its widgets and keys have asked for. It takes from `input` what was meant for it.
 demo_commands demo_panel_commands(demo_panel *panel, ferry_input *input);
-
-bool demo_panel_is_visible(const demo_panel *panel);
-
-// Whether the plot is in view, and so wants each frame's times.
-bool demo_panel_plots(const demo_panel *panel);
-void demo_panel_plot(demo_panel *panel, demo_timing timing);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -112,6 +113,19 @@ void on_character(GLFWwindow *window, unsigned character) {
         ImGui_ImplGlfw_CharCallback(window, character);
 }
 
+void show_window(const char *title, void (*fill)(void *user), void *user) {
+    const float margin = scale * MARGIN, width = scale * WIDTH;
+    ImGui::SetNextWindowPos({margin, margin});
+    ImGui::SetNextWindowSizeConstraints(
+        {width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - 2 * margin, 0.0F)});
+    if (ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize)) {
+        ImGui::PushItemWidth(-scale * LABEL_WIDTH);
+        fill(user);
+        ImGui::PopItemWidth();
+    }
+    ImGui::End();
+}
+
 // Makes the widget faint for as long as it lives.
 struct dimmed {
     explicit dimmed(bool dim) {
@@ -161,45 +175,17 @@ void ui_close() {
     ImGui::DestroyContext();
 }
 
-void ui_begin_frame() {
+ui_focus ui_frame(const char *title, void (*fill)(void *user), void *user) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     replay_taps();
     list_is_open = false;
     ImGui::NewFrame();
-}
-
-void ui_end_frame() {
+    if (title != nullptr)
+        show_window(title, fill, user);
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-bool ui_has_mouse() {
-    return ImGui::GetIO().WantCaptureMouse;
-}
-
-bool ui_has_keyboard() {
-    return ImGui::GetIO().WantTextInput;
-}
-
-bool ui_has_open_list() {
-    return list_is_open;
-}
-
-bool ui_begin_window(const char *title) {
-    const float margin = scale * MARGIN, width = scale * WIDTH;
-    ImGui::SetNextWindowPos({margin, margin});
-    ImGui::SetNextWindowSizeConstraints(
-        {width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - 2 * margin, 0.0F)});
-    const bool open =
-        ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
-    ImGui::PushItemWidth(-scale * LABEL_WIDTH);
-    return open;
-}
-
-void ui_end_window() {
-    ImGui::PopItemWidth();
-    ImGui::End();
+    return {ImGui::GetIO().WantCaptureMouse, ImGui::GetIO().WantTextInput, list_is_open};
 }
 
 // ---- Widgets ------------------------------------------------------------------------------------
@@ -230,13 +216,10 @@ bool ui_tab(const char *label, int index, int count, bool chosen, bool dim) {
 }
 
 bool ui_choice(const char *label, const char *choices, int *chosen, bool dim) {
-    std::vector<std::string> names(1);
-    for (const char *letter = choices; *letter != '\0'; letter++) {
-        if (*letter == '|')
-            names.emplace_back();
-        else
-            names.back() += *letter;
-    }
+    std::vector<std::string> names;
+    std::istringstream list(choices);
+    for (std::string name; std::getline(list, name, '|');)
+        names.push_back(name);
     const dimmed while_dim(dim);
     const int before = *chosen;
     if (!ImGui::BeginCombo(label, names[size_t(before)].c_str()))

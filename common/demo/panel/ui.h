@@ -21,17 +21,15 @@ struct GLFWwindow;
 bool ui_open(struct GLFWwindow *window);
 void ui_close(void);
 
-void ui_begin_frame(void);
-void ui_end_frame(void);
+// What a frame's widgets have the use of.
+typedef struct ui_focus {
+    bool mouse;
+    bool keyboard;
+    bool open_list; // which Esc closes
+} ui_focus;
 
-// Whether the last frame's widgets have the use of the mouse, or of the keyboard.
-bool ui_has_mouse(void);
-bool ui_has_keyboard(void);
-bool ui_has_open_list(void); // which Esc closes
-
-// The one window. Its contents are wanted only if this gives true. End it either way.
-bool ui_begin_window(const char *title);
-void ui_end_window(void);
+// Draws a frame of one window, whose widgets come from `fill`. A NULL title hides the window.
+ui_focus ui_frame(const char *title, void (*fill)(void *user), void *user);
 
 // ---- Widgets. Each takes a row, and gives true when the user has changed it ---------------------
 

@@ -1,6 +1,5 @@
 // Building a render graph from a renderer's table. graph.c runs its passes.
-#include <stdio.h>
-
+#include "base/text.h"
 #include "compute/device.h"
 #include "demo/render/graph.h"
 #include "shaders.h"
@@ -38,17 +37,13 @@ static size_t texel_bytes(GLenum format) {
     }
 }
 
-static size_t area(ferry_extent size) {
-    return (size_t)size.width * (size_t)size.height;
-}
-
 size_t demo_drawing_bytes(const demo_renderer *renderer, const demo_setup *setup) {
     demo_graph_desc desc;
     const int count = describe(renderer, setup, &desc);
     // Each sample has four bytes of colour and four of depth.
-    size_t bytes = 8 * (size_t)desc.samples * area(setup->picture);
+    size_t bytes = 8 * (size_t)desc.samples * ferry_area(setup->picture);
     for (const demo_pass *row = desc.passes; row < desc.passes + count; row++) {
-        const size_t level = texel_bytes(row->format) * area(row->size) * (size_t)row->layers;
+        const size_t level = texel_bytes(row->format) * ferry_area(row->size) * (size_t)row->layers;
         // The mipmaps add 1/4 + 1/16 + ... of the first level, to a channel's texture too.
         bytes += (demo_pass_owns_image(row) ? level : 0) + (row->has_mipmaps ? level / 3 : 0);
     }
@@ -85,8 +80,7 @@ static bool make_programs(demo_graph *graph) {
     const demo_graph_desc *desc = &graph->desc;
     char defines[512] = "";
     for (int i = 0; i < DEMO_MAX_CONSTANTS && desc->defines[i].name; i++)
-        snprintf(defines + strlen(defines), sizeof defines - strlen(defines), "#define %s %.0f\n",
-                 desc->defines[i].name, desc->defines[i].value);
+        FERRY_APPEND(defines, "#define %s %.0f\n", desc->defines[i].name, desc->defines[i].value);
 
     for (int pass = 0; pass < graph->count; pass++) {
         const demo_pass *row = &desc->passes[pass];
