@@ -7,13 +7,13 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <string>
 
 constexpr int SIDE = 256; // a frame is SIDE x SIDE heights, here and in the vertex shader
 
 static void require(bool succeeded, const char *otherwise = nullptr) {
     if (!succeeded)
-        errx(EXIT_FAILURE, "%s", otherwise ? otherwise : ferry_last_error());
+        errx(1, "%s", otherwise ? otherwise : ferry_last_error());
 }
 
 static __host__ __device__ float height_at(int column, int row, float time) {
@@ -97,25 +97,18 @@ static const char usage[] =
     "Usage: ferry-hello [--frames N]\nA kernel ripples a sheet of points.\n\n"
     "  --frames N          stop after N frames\n\n"
     "FERRY_ROUTE and FERRY_DEVICE choose the route and the GPU. Esc quits.\n"
-    "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.\n";
-
-// The N of "--frames N", or -1 for no limit.
-static long frames_asked(int argc, char **argv) {
-    char *end = nullptr;
-    const long frames = argc == 3 && !strcmp(argv[1], "--frames") ? strtol(argv[2], &end, 10) : -1;
-    if (argc == 1 || (frames >= 0 && end != argv[2] && *end == '\0'))
-        return frames;
-    if (!strcmp(argv[1], "--version"))
-        exit(puts("ferry-hello " FERRY_VERSION) < 0);
-    const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
-    fputs(usage, help ? stdout : stderr);
-    exit(help ? 0 : 2);
-}
+    "Exit status: 0 success, 1 a failure or a refused request, 2 a wrong flag or value.";
 
 int main(int argc, char **argv) {
-    long frames_left = frames_asked(argc, argv);
-    GLFWwindow *window = open_window();
+    const std::string flag = argc > 1 ? argv[1] : "";
+    if (flag == "--help" || flag == "-h" || flag == "--version")
+        return puts(flag == "--version" ? "ferry-hello " FERRY_VERSION : usage) < 0;
+    char *end = nullptr;
+    long frames_left = argc == 3 && flag == "--frames" ? strtol(argv[2], &end, 10) : -1;
+    if (argc > 1 && (frames_left < 0 || end == argv[2] || *end != '\0'))
+        errx(2, "the flags are --frames N, where N is a whole number, --help and --version");
 
+    GLFWwindow *window = open_window();
     ferry *interop = nullptr;
     ferry_channel *channel = nullptr;
     ferry_desc desc = {}; // a zero field means the default

@@ -43,6 +43,11 @@ TEST(a_wrong_flag_or_value_exits_2_with_what_is_valid) {
     run_expecting(2, "FERRY_ROUTE=fast ferry-ocean");
     assert_contains(said(), "FERRY_ROUTE");
     run_expecting(2, "ferry-hello --frames many");
+    run_expecting(2, "ferry-hello --frames 3x");
+    run_expecting(2, "ferry-hello --frames -1");
+    run_expecting(2, "ferry-hello --frames ''");
+    run_expecting(2, "ferry-hello --frames");
+    assert_contains(said(), "--frames N");
 }
 
 TEST(values_may_be_written_as_people_write_them) {
