@@ -6,7 +6,8 @@ add_library(test_support STATIC support/context.c support/program.c support/rand
     library/stress.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
-target_link_libraries(test_support PUBLIC ferry_demo ferry_demo_private ferry_display_private ferry_core_private cmocka::cmocka PNG::png
+target_link_libraries(test_support PUBLIC ferry_demo ferry_demo_private
+    ferry_display_private ferry_core_private cmocka::cmocka PNG::png
     PRIVATE OpenGL::EGL)
 
 add_executable(window_vendor support/window_vendor.c)
@@ -164,7 +165,8 @@ add_library(ferry_double STATIC
     $<TARGET_OBJECTS:ferry_core>)
 target_include_directories(ferry_double PUBLIC .)
 target_include_directories(ferry_double SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(ferry_double PUBLIC ferry_api ferry_plan PRIVATE OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+target_link_libraries(ferry_double PUBLIC ferry_api ferry_plan
+    PRIVATE OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
 target_link_libraries(card PRIVATE ferry_double)
 foreach(name readback selector)
     ferry_test_program(demo/${name} ferry_double)

@@ -1,4 +1,4 @@
-// What the tests of a lost display share, on X11, on Wayland and through the relay.
+// What the tests of a lost display share, on X11, on Wayland and through readback.
 #pragma once
 
 #include "support/program.h"

@@ -52,7 +52,7 @@ TEST(a_gpu_with_no_gl_leaves_the_drawing_to_the_display_unless_it_was_asked_for)
     assert_contains(said(), "NVIDIA_DRIVER_CAPABILITIES");
 }
 
-TEST(a_window_on_the_compute_gpu_needs_no_relay) {
+TEST(a_window_on_the_compute_gpu_needs_no_readback) {
     run_ok("CARD_MACHINE=matched card --frames 3 --window 8x8 --draw compute --report r.json");
     assert_null(strstr(said(), "copied to the window"));
     expect_report("compute", "direct");
@@ -87,7 +87,7 @@ int main(void) {
         IN_FOLDER(a_software_window_gets_each_picture_one_frame_late_and_the_last_at_once),
         IN_FOLDER(a_named_route_or_drawer_is_obeyed),
         IN_FOLDER(a_gpu_with_no_gl_leaves_the_drawing_to_the_display_unless_it_was_asked_for),
-        IN_FOLDER(a_window_on_the_compute_gpu_needs_no_relay),
+        IN_FOLDER(a_window_on_the_compute_gpu_needs_no_readback),
         IN_FOLDER(the_window_can_be_resized_paused_and_closed),
         IN_FOLDER(a_lost_window_or_connection_loses_no_file),
     };
