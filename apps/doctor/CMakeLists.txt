@@ -1,4 +1,4 @@
-# All but the three files that the tests build again, to stage a machine of their own.
+# All but the three files that the tests build again, for a mock machine.
 # A program links `ferry` after this.
 add_library(doctor STATIC
     diagnosis/entries.c diagnosis/generations.c diagnosis/route.c

@@ -1,7 +1,7 @@
 // ferry-fluid: incompressible flow in two dimensions.
 //
-//     flow.h     interpolation, pressure and viscosity     solver.c    the order of a step
-//     stages.h   what each cell does                       stirrer.c   the brushes
+//     flow.h       interpolation, pressure and viscosity     solver.c    the order of a step
+//     kernels.cu   what each cell does                       stirrer.c   the brushes
 #include "compute/element.h"
 #include "settings.h"
 

@@ -13,13 +13,11 @@ typedef struct fluid_stirrer {
     double alone_since;
     bool touched; // since the last step
     bool was_touched;
-    fluid_vector hand;
+    fluid_vector hand; // where, if so
     fluid_vector hand_before;
 } fluid_stirrer;
 
 fluid_stirrer fluid_stirrer_from(uint32_t seed);
-
-void fluid_touch(fluid_stirrer *stirrer, fluid_vector at);
 
 // Fills in the brushes of one step. `strength` is that of its own stirring.
 void fluid_stir(fluid_stirrer *stirrer, double dt, double strength,

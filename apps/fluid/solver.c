@@ -149,10 +149,11 @@ static bool tune(void *solver, const demo_setup *setup) {
 }
 
 static void steer(void *solver, demo_pointer pointer) {
+    fluid_stirrer *stirrer = &((fluid *)solver)->stirrer;
     const ferry_point at = pointer.at;
+    stirrer->touched |= pointer.down;
     if (pointer.down)
-        fluid_touch(&((fluid *)solver)->stirrer,
-                    (fluid_vector){(at.x + 0.5F) * FLUID_BOX, (at.y + 0.5F) * FLUID_BOX});
+        stirrer->hand = (fluid_vector){(at.x + 0.5F) * FLUID_BOX, (at.y + 0.5F) * FLUID_BOX};
 }
 
 // ---- Reading the state --------------------------------------------------------------------------
@@ -201,12 +202,6 @@ static demo_verdict check(void *solver) {
     return verdict;
 }
 
-static demo_comparison compare(void *solver, const float *state, const float *reference,
-                               int64_t steps) {
-    const size_t count = fluid_state_floats(&((const fluid *)solver)->settings);
-    return demo_compare_after(state, reference, count, steps);
-}
-
 const demo_solver fluid_solver = {sizeof(fluid),  allocate,       start,
                                   step,           read_state,     .tune = tune,
-                                  .steer = steer, .check = check, .compare = compare};
+                                  .steer = steer, .check = check, .tolerance_per_step = 1e-6};

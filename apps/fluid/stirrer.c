@@ -20,11 +20,6 @@ fluid_stirrer fluid_stirrer_from(uint32_t seed) {
                            .alone_since = -2 * patience};
 }
 
-void fluid_touch(fluid_stirrer *stirrer, fluid_vector at) {
-    stirrer->touched = true;
-    stirrer->hand = at;
-}
-
 static float in_box(double position) {
     return (float)(position - 2 * M_PI * floor(position / (2 * M_PI)));
 }

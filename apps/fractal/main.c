@@ -1,5 +1,5 @@
-// ferry-fractal: CUDA writes every pixel of the window. escape.h has the mathematics.
-#include "view.h"
+// ferry-fractal: CUDA writes every pixel of the window. kernels.cu has the mathematics.
+#include "fractal.h"
 
 static const char *if_mandelbrot(const void *settings) {
     return ((const fractal_settings *)settings)->set == FRACTAL_JULIA

@@ -1,6 +1,6 @@
 // The fractal's step: follow two orbits precisely on the host, and then every pixel beside them.
+#include "fractal.h"
 #include "kernels.cu"
-#include "view.h"
 
 typedef struct fractal {
     compute_device *device;
@@ -154,9 +154,7 @@ static bool measure_zoom(void *solver, double *side) {
 
 // A GPU fuses multiplies and adds, which changes single pixels but hardly the sum over a square of
 // them. So the squares are compared.
-static demo_comparison compare(void *solver, const float *state, const float *reference,
-                               int64_t steps) {
-    (void)steps;
+static double error(void *solver, const float *state, const float *reference) {
     const fractal *self = solver;
     const size_t side = 8, width = (size_t)self->picture.width,
                  height = (size_t)self->picture.height;
@@ -164,14 +162,14 @@ static demo_comparison compare(void *solver, const float *state, const float *re
                  count = 3 * across * ((height + side - 1) / side);
     float *sums = compute_allocate_host(self->device, 2 * count * sizeof *sums);
     if (!sums)
-        return (demo_comparison){(double)NAN};
+        return (double)NAN;
     memset(sums, 0, 2 * count * sizeof *sums);
     for (size_t i = 0; i < 3 * width * height; i++) {
         const size_t pixel = i / 3, square = pixel / width / side * across + pixel % width / side;
         sums[3 * square + i % 3] += state[i];
         sums[count + 3 * square + i % 3] += reference[i];
     }
-    return (demo_comparison){demo_relative_error(sums, sums + count, count), 1e-2};
+    return demo_relative_error(sums, sums + count, count);
 }
 
 // A point that has not escaped by the last iteration is drawn as part of the set. So this follows a
@@ -213,4 +211,5 @@ const demo_solver fractal_solver = {sizeof(fractal),
                                     .steer = steer,
                                     .skip = skip,
                                     .check = check,
-                                    .compare = compare};
+                                    .tolerance = 1e-2,
+                                    .error = error};

@@ -1,4 +1,4 @@
-#include "view.h"
+#include "fractal.h"
 
 #include "compute/element.h"
 

@@ -1,4 +1,4 @@
-#include "host.h"
+#include "nbody.h"
 
 #include <stdio.h>
 

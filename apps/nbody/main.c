@@ -2,8 +2,7 @@
 //
 //     gravity.h    the force                             pairs.cu   the fast kernel
 //     kernels.cu   the leapfrog and the plain kernel     scenes.c   where the bodies start
-#include "gravity.h"
-#include "settings.h"
+#include "nbody.h"
 
 static const char *if_three_bodies(const void *settings) {
     return ((const nbody_settings *)settings)->scene == NBODY_FIGURE_EIGHT

@@ -1,7 +1,6 @@
 // Drawing the stars: add up their light, blur it for the glow, and tone map the sum.
 #include "demo/render/graph.h"
-#include "gravity.h"
-#include "settings.h"
+#include "nbody.h"
 #include "shaders.h"
 
 enum {

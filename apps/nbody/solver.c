@@ -1,6 +1,6 @@
 // The order of the n-body step, and its memory.
-#include "host.h"
 #include "kernels.cu"
+#include "nbody.h"
 
 typedef struct nbody {
     compute_device *device;
@@ -156,12 +156,6 @@ static demo_verdict check(void *solver) {
     return nbody_judge_energy(host, self->start, &self->settings, self->longest_step);
 }
 
-static demo_comparison compare(void *solver, const float *state, const float *reference,
-                               int64_t steps) {
-    const size_t count = NBODY_STATE_FLOATS * (size_t)((const nbody *)solver)->host.count;
-    return demo_compare_after(state, reference, count, steps);
-}
-
 const demo_solver nbody_solver = {sizeof(nbody),
                                   allocate,
                                   start,
@@ -170,4 +164,4 @@ const demo_solver nbody_solver = {sizeof(nbody),
                                   .tune = tune,
                                   .measure = measure_drift,
                                   .check = check,
-                                  .compare = compare};
+                                  .tolerance_per_step = 1e-6};

@@ -7,7 +7,7 @@ typedef struct ocean_job {
     ocean_sea sea;
     int pitch;
     uint64_t now;
-    float foam_left;
+    float foam_left; // the share that outlasts the step
 
     ocean_train *trains;      // [cascade][row][nx]
     compute_complex *spectra; // [field][cascade][row][nx]

@@ -3,7 +3,6 @@
 //     spectrum.h   how high each wave is     surface.h   what is sent to be drawn
 //     cascades.h   the FFTs' input           solver.c    the step
 //     classic/     the one-patch preset      render.c    the drawing
-#include "classic/classic.h"
 #include "sea.h"
 
 static const char *if_classic(const void *settings) {

@@ -2,7 +2,6 @@
 // shades it. So no hidden water is shaded, and all the heavy work can run as compute shaders.
 #include <cglm/cglm.h>
 
-#include "classic/patch.h"
 #include "demo/render/graph.h"
 #include "sea.h"
 #include "shaders.h"

@@ -46,7 +46,7 @@ static bool step(void *solver, double dt, demo_frame *frame) {
     ocean_job *job = &self->job;
     const int rows = OCEAN_CASCADES * job->sea.size;
     job->now += ocean_ticks(dt, OCEAN_LOOP_SECONDS);
-    job->foam_left = ocean_foam_left(dt);
+    job->foam_left = (float)exp(-dt / OCEAN_FOAM_SECONDS);
     job->frame = frame->data;
     return COMPUTE_RUN(self->device, ocean_make_spectra, job, job->pitch, rows) &&
            compute_fft_run(self->device, self->inverse, job->spectra, job->state) &&

@@ -20,11 +20,6 @@ enum {
     OCEAN_STATE_FIELDS,
 };
 
-// The share of the foam that outlasts a step.
-COMPUTE_ELEMENT float ocean_foam_left(double dt) {
-    return (float)exp(-dt / OCEAN_FOAM_SECONDS);
-}
-
 // Updates one point's foam, and writes its texels. `point` counts through all the cascades.
 COMPUTE_ELEMENT void ocean_write_point(const ocean_sea *sea, int cascade, size_t point,
                                        float foam_left, float *state, compute_texel *frame) {

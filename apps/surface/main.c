@@ -1,5 +1,5 @@
 // ferry-surface: CUDA makes a mesh of a moving field, and its size changes with every frame.
-// nets.h has the method, and field.h the field.
+// kernels.cu has the method, and field.h the field.
 #include "nets.h"
 #include "surface.h"
 

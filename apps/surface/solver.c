@@ -170,14 +170,7 @@ static demo_verdict check(void *solver) {
                              surface_samples(&self->settings) * sizeof(float));
 }
 
-// The limit is loose, since a sample that rounding puts on the other side of 0 changes its quads.
-static demo_comparison compare(void *solver, const float *state, const float *reference,
-                               int64_t steps) {
-    (void)steps;
-    const size_t count = surface_samples(&((const surface *)solver)->settings) + SURFACE_SUMS;
-    return (demo_comparison){demo_relative_error(state, reference, count), 1e-4};
-}
-
+// The tolerance is loose: a sample that rounding puts on the other side of 0 changes its quads.
 const demo_solver surface_solver = {sizeof(surface),
                                     allocate,
                                     start,
@@ -187,4 +180,4 @@ const demo_solver surface_solver = {sizeof(surface),
                                     .measure = count_triangles,
                                     .skip = skip,
                                     .check = check,
-                                    .compare = compare};
+                                    .tolerance = 1e-4};

@@ -1,4 +1,5 @@
-#include "base/free_memory.h"
+// The memory that is left, under each of the limits that Linux has.
+#include "base/os.h"
 
 #include <limits.h>
 #include <stdint.h>

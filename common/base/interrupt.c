@@ -1,4 +1,5 @@
-#include "base/interrupt.h"
+// Signals, and writes that a signal can end.
+#include "base/os.h"
 
 #include <errno.h>
 #include <fcntl.h>

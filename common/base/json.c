@@ -32,12 +32,9 @@ cJSON *ferry_json_add(cJSON *object, const char *key, cJSON *value) {
     return value;
 }
 
-cJSON *ferry_json_text_within(const char *text, size_t size) {
-    return text ? cJSON_CreateString(ferry_valid_utf8(text, size).text) : cJSON_CreateNull();
-}
-
 cJSON *ferry_json_text(const char *text) {
-    return ferry_json_text_within(text, FERRY_SPELLED_SIZE);
+    return text ? cJSON_CreateString(ferry_valid_utf8(text, FERRY_SPELLED_SIZE).text)
+                : cJSON_CreateNull();
 }
 
 void ferry_json_add_text(cJSON *object, const char *key, const char *text) {

@@ -15,7 +15,6 @@ cJSON *ferry_json_add(cJSON *object, const char *key, cJSON *value);
 
 // NULL becomes null.
 cJSON *ferry_json_text(const char *text);
-cJSON *ferry_json_text_within(const char *text, size_t size);
 
 // NULL and NaN become null.
 void ferry_json_add_text(cJSON *object, const char *key, const char *text);

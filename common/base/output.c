@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
+#include "base/os.h"
 #include "base/say.h"
 
 static const char *reserved[FERRY_MOST_OUTPUTS];

@@ -64,18 +64,16 @@ static bool parse_extent(const ferry_param *param, const char *text, ferry_exten
     return true;
 }
 
-ferry_param_word ferry_param_choice(const ferry_param *param, int index) {
+ferry_message ferry_param_choice(const ferry_param *param, int index) {
     const char *rest = param->value;
     for (int i = 0; i < index; i++)
         rest = strchr(rest, '|') ? strchr(rest, '|') + 1 : "";
-    ferry_param_word choice;
-    snprintf(choice.text, sizeof choice.text, "%.*s", (int)strcspn(rest, "|"), rest);
-    return choice;
+    return ferry_sprintf("%.*s", (int)strcspn(rest, "|"), rest);
 }
 
 static bool parse_choice(const ferry_param *param, const char *text, int *value) {
     for (*value = 0;; ++*value) {
-        const ferry_param_word choice = ferry_param_choice(param, *value);
+        const ferry_message choice = ferry_param_choice(param, *value);
         if (choice.text[0] == '\0' || strcasecmp(choice.text, text) == 0)
             return choice.text[0] != '\0';
     }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/extent.h"
+#include "base/text.h"
 
 enum {
     FERRY_EXIT_USAGE = 2 // the status for a wrong flag, value or input file
@@ -69,11 +70,7 @@ void ferry_params_warn_of_idle(ferry_param_set table);
 double ferry_param_get(const ferry_param *param, const void *fields);
 void ferry_param_put(const ferry_param *param, void *fields, double value);
 
-typedef struct ferry_param_word {
-    char text[32];
-} ferry_param_word;
-
 // Empty past the last.
-ferry_param_word ferry_param_choice(const ferry_param *param, int index);
+ferry_message ferry_param_choice(const ferry_param *param, int index);
 
 void ferry_params_print_help(const ferry_param *params);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
+#include "base/os.h"
 #include "base/spell.h"
 
 static const char *program_name = "ferry";

@@ -3,8 +3,7 @@
 //     #define FUNCTIONS(X) X(cufftPlanMany) X(cufftDestroy)
 //     static struct { FUNCTIONS(FERRY_SYMBOL_MEMBER) } cufft;
 //     #define ROW(name) FERRY_SYMBOL(cufft, name),
-//     const char *missing = ferry_load_symbols((ferry_symbol[]){FUNCTIONS(ROW){0}}, dlsym,
-//     library);
+//     missing = ferry_load_symbols((ferry_symbol[]){FUNCTIONS(ROW){0}}, dlsym, library);
 #pragma once
 
 typedef struct ferry_symbol {

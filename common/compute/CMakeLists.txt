@@ -8,7 +8,7 @@ target_link_libraries(ferry_compute PUBLIC ferry_base ferry_api OpenMP::OpenMP_C
     PRIVATE KissFFT::float)
 
 if(FERRY_WITH_CUDA)
-    target_sources(ferry_compute PRIVATE backend_cuda.c cuda_check.c fft_cuda.c)
+    target_sources(ferry_compute PRIVATE backend_cuda.c fft_cuda.c)
     target_include_directories(ferry_compute SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
     target_link_libraries(ferry_compute PRIVATE ${CMAKE_DL_LIBS})
 endif()

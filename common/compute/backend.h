@@ -24,9 +24,9 @@ typedef struct compute_backend {
     // An event starts zeroed, and may be recorded again and again.
     bool (*record)(compute_event *event, ferry_stream stream);
     bool (*elapsed_ms)(const compute_event *start, const compute_event *end, double *elapsed);
-    void (*forget)(compute_event *event);
 
     // These are NULL on the CPU.
+    void (*forget)(compute_event *event);
     bool (*select)(int ordinal);
     bool (*describe)(int ordinal, compute_gpu *gpu);
 } compute_backend;

@@ -38,9 +38,5 @@ static bool elapsed_ms(const compute_event *start, const compute_event *end, dou
     return true;
 }
 
-static void forget(compute_event *event) {
-    event->seconds = 0;
-}
-
-const compute_backend compute_backend_cpu = {allocate, free,   finish,     clear,
-                                             copy,     record, elapsed_ms, forget};
+const compute_backend compute_backend_cpu = {allocate, free,   finish,    clear,
+                                             copy,     record, elapsed_ms};

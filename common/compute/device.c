@@ -18,10 +18,6 @@ compute_device compute_device_of(const ferry_info *info) {
     return compute_cpu();
 }
 
-compute_device compute_counter(bool on_gpu) {
-    return (compute_device){&compute_backend_cpu, on_gpu, .counting = true};
-}
-
 bool compute_select(const ferry_info *info) {
     return !FERRY_WITH_CUDA || !info->on_device || compute_backend_cuda.select(info->device);
 }

@@ -23,7 +23,6 @@ typedef struct compute_device {
 compute_device compute_cpu(void);
 // The GPU that Ferry has chosen, or the CPU if it chose that.
 compute_device compute_device_of(const ferry_info *info);
-compute_device compute_counter(bool on_gpu);
 // Makes that GPU the calling thread's. A new thread starts on device 0.
 bool compute_select(const ferry_info *info);
 // The CPU is described as all zeros.

@@ -40,7 +40,7 @@ bool compute_timer_finish(compute_timer *timer) {
 }
 
 void compute_timer_close(compute_timer *timer) {
-    for (int i = 0; i < COMPUTE_LAPS_IN_FLIGHT; i++) {
+    for (int i = 0; timer->device->on_gpu && i < COMPUTE_LAPS_IN_FLIGHT; i++) {
         timer->device->backend->forget(&timer->laps[i].start);
         timer->device->backend->forget(&timer->laps[i].end);
     }

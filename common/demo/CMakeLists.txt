@@ -3,7 +3,7 @@ add_library(ferry_demo STATIC
     route.c settings.c simulation.c solver.c state.c
     panel/panel.c panel/plot.c panel/ui.cpp
     render/camera.c render/graph.c render/graph_build.c)
-ferry_headers(ferry_demo PUBLIC demo.h setup.h solver.h render/camera.h render/graph.h)
+ferry_headers(ferry_demo PUBLIC demo.h solver.h render/camera.h render/graph.h)
 ferry_embed_shaders(ferry_demo pass compute.glsl pass.comp pass.vert pass.frag clear.comp
     mipmap.comp)
 target_link_libraries(ferry_demo

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/interrupt.h"
+#include "base/os.h"
 
 bool demo_capture_open(demo_state *state, demo_video *video) {
     const demo_options *options = state->options;
@@ -70,17 +70,15 @@ static bool verify_state(const demo_state *state, const float *values, double *e
         cpu ? compute_allocate(&cpu->device, layout->state_floats * sizeof(float)) : NULL;
     bool passed = reference && replay(state, cpu, reference);
     if (passed) {
-        const demo_comparison result =
-            solver->compare
-                ? solver->compare(cpu->self, values, reference, state->frames)
-                : (demo_comparison){demo_relative_error(values, reference, layout->state_floats),
-                                    DEMO_TOLERANCE};
-        *error = result.error;
-        passed = result.error < result.limit;
+        const double limit = fmax(solver->tolerance > 0 ? solver->tolerance : 1e-5,
+                                  solver->tolerance_per_step * (double)state->frames);
+        *error = solver->error ? solver->error(cpu->self, values, reference)
+                               : demo_relative_error(values, reference, layout->state_floats);
+        passed = *error < limit;
         ferry_say(
             "verify %s: the CUDA step's relative L2 error against the CPU step is %.2e, and the "
             "limit is %.2g",
-            passed ? "passed" : "FAILED", result.error, result.limit);
+            passed ? "passed" : "FAILED", *error, limit);
     }
     demo_simulation_destroy(cpu);
     return passed;

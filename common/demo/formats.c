@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/interrupt.h"
+#include "base/os.h"
 
 bool demo_save_png(const char *path, const char *stem, ferry_picture picture) {
     ferry_output output;

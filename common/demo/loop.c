@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/interrupt.h"
+#include "base/os.h"
 #include "demo/change.h"
 #include "demo/panel/panel.h"
 #include "demo/route.h"
@@ -47,7 +47,7 @@ static void set_title(const demo_state *state, const char *activity) {
     char title[512];
     FERRY_SET(title, "%s - %s, %s route - %s", state->settings.demo->name, state->info->compute,
               state->info->route, activity);
-    state->display->backend->set_title(title);
+    state->display->backend->screen->set_title(title);
 }
 
 // A fixed run must be repeatable, so the window can be closed but not steered.
@@ -237,7 +237,7 @@ static void update_title(session *self, bool at_once) {
 
 static bool run_session(session *self) {
     demo_state *state = self->state;
-    const ferry_display_backend *window = state->display->backend;
+    const ferry_screen *window = state->display->backend->screen;
     while (!should_stop(state, self->video)) {
         ferry_input input = ferry_display_poll(
             state->display, self->paused || ferry_extent_is_empty(window->pixels()));
@@ -267,7 +267,7 @@ bool demo_loop(demo_state *state, demo_video *video) {
     const bool endless = state->options->frames < 0;
     if (ferry_display_is_watched(state->display)) {
         set_title(state, "running");
-        state->display->backend->show(endless);
+        state->display->backend->screen->show(endless);
     }
     if (!endless)
         return run_fixed(state, video);

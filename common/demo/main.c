@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
+#include "base/os.h"
 #include "demo/change.h"
 #include "demo/loop.h"
 #include "demo/route.h"
@@ -92,7 +92,7 @@ static bool open_display(run *self) {
         .title = self->state.settings.demo->name,
         .size = options->window,
         .want = options->headless ? FERRY_WANT_HEADLESS : FERRY_WANT_ANY,
-        .draw = (ferry_draw)options->draw,
+        .draw = options->draw,
         .compute = demo_route_desc(options, &self->state.settings, NULL),
         .rescue = rescue,
         .user = self,
@@ -117,7 +117,7 @@ static bool open_ferry(run *self) {
         return false;
     ferry_params_warn_of_idle(demo_settings_table(settings));
     if (!demo_options_can_write_files(options) || !demo_route_load_libraries(options, settings) ||
-        (options->draw != DEMO_DRAW_NONE && !open_display(self)))
+        (options->draw != FERRY_DRAW_NONE && !open_display(self)))
         return false;
     self->state.ferry = demo_route_open(options, settings, self->state.display);
     return self->state.ferry != NULL;
@@ -182,7 +182,7 @@ int demo_main(const demo *self, int argc, char *const *argv) {
     the_run.has_ended = true;
     ferry_display_check(the_run.state.display);
     demo_video_close(&the_run.video);
-    demo_state_destroy(&the_run.state);
+    demo_state_destroy(&the_run.state, 0);
     if (the_run.state.display)
         ferry_display_close(&the_run.display);
     return the_run.exit_status;

@@ -1,6 +1,6 @@
 #include "demo/memory.h"
 
-#include "base/free_memory.h"
+#include "base/os.h"
 #include "demo/render/graph.h"
 #include "demo/simulation.h"
 
@@ -36,7 +36,7 @@ size_t demo_memory_on_gpu(const demo_options *options, const demo_settings *sett
                           bool draws_too) {
     // The route is not known yet, and a direct one may fall back to the deepest.
     const int depth =
-        options->draw == DEMO_DRAW_NONE ? 1 : ferry_route_get(FERRY_ROUTE_STAGED)->overlap_depth;
+        options->draw == FERRY_DRAW_NONE ? 1 : ferry_route_get(FERRY_ROUTE_STAGED)->overlap_depth;
     return solver_bytes(settings, true) + ring_bytes(settings, (size_t)depth) +
            (draws_too ? drawing_bytes(settings) : 0);
 }

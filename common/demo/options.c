@@ -79,12 +79,12 @@ bool demo_options_parse(int argc, char *const *argv, demo_options *options,
         return true;
     if (!ferry_read_request(&options->request, options->route, options->device))
         return false;
-    if (options->draw == DEMO_DRAW_NONE && (options->screenshot || options->record))
+    if (options->draw == FERRY_DRAW_NONE && (options->screenshot || options->record))
         return FERRY_FAIL("--draw none makes no picture for --%s; drop one of them",
                           options->screenshot ? "screenshot" : "record");
 
-    if (options->verify && options->draw == DEMO_DRAW_AUTO && !needs_gl(options))
-        options->draw = DEMO_DRAW_NONE;
+    if (options->verify && options->draw == FERRY_DRAW_AUTO && !needs_gl(options))
+        options->draw = FERRY_DRAW_NONE;
     if (options->verify && options->frames < 0)
         options->frames = frames_to_verify;
     return list_files(options);

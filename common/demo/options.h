@@ -5,21 +5,13 @@
 #include "demo/demo.h"
 #include "display/display.h"
 
-// In the order of --draw's choices.
-typedef enum demo_draw {
-    DEMO_DRAW_AUTO = FERRY_DRAW_AUTO,
-    DEMO_DRAW_DISPLAY = FERRY_DRAW_DISPLAY,
-    DEMO_DRAW_COMPUTE = FERRY_DRAW_COMPUTE,
-    DEMO_DRAW_NONE,
-} demo_draw;
-
 #define DEMO_QUALITY_CHOICES "low|medium|high|auto"
 #define DEMO_QUALITY_AUTO DEMO_QUALITIES
 
 typedef struct demo_options {
     const char *route; // NULL where the flag is absent, so that the environment may speak
     const char *device;
-    demo_draw draw;
+    ferry_draw draw;
     demo_quality quality; // DEMO_QUALITY_AUTO where it was not named
     bool headless;
     ferry_extent window;

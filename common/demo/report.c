@@ -26,7 +26,7 @@ static void add_route(cJSON *report, const demo_state *state) {
     const ferry_info *info = state->info;
     const ferry_display *display = state->display;
     const bool gpu_draws =
-        state->options->draw == DEMO_DRAW_COMPUTE || ferry_display_reads_back(display);
+        state->options->draw == FERRY_DRAW_COMPUTE || ferry_display_reads_back(display);
     const char *draw = gpu_draws ? "compute" : "display";
     const char *passes = display && state->graph->compute ? "compute" : "fragment";
     ferry_json_add_text(report, "route", info->route);

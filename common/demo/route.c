@@ -99,8 +99,8 @@ static bool explain(const demo_options *options, const ferry_display *display,
         fprintf(stream,
                 "The window is on %s. The compute GPU draws for it through EGL, because %s.\n",
                 display->window.renderer,
-                options->draw == DEMO_DRAW_COMPUTE ? "that was asked for"
-                                                   : "the window's GL is software");
+                options->draw == FERRY_DRAW_COMPUTE ? "that was asked for"
+                                                    : "the window's GL is software");
     fprintf(stream, "%sRoute: %s, computing on %s, because %s.\n", info->reasons, info->route,
             info->compute, demo_route_why(options, info));
     // A reader that has seen enough, such as head, is no reason to give up the run.
@@ -116,11 +116,11 @@ static bool honours_options(const demo_options *options, const ferry_display *di
         return FERRY_FAIL(
             "--verify needs a CUDA device, and this run would compute on the CPU: %s%s", why,
             options->explain ? "" : ". --explain says more");
-    if (options->draw == DEMO_DRAW_COMPUTE && !info->on_device)
+    if (options->draw == FERRY_DRAW_COMPUTE && !info->on_device)
         return FERRY_FAIL("--draw compute needs a CUDA device, and this run would compute on the "
                           "CPU: %s. Use --draw display",
                           why);
-    if (options->draw == DEMO_DRAW_COMPUTE && display->drawing_device < 0)
+    if (options->draw == FERRY_DRAW_COMPUTE && display->drawing_device < 0)
         return FERRY_FAIL("--draw compute asks the compute GPU to draw, but %s computes and %s "
                           "draws. Use --draw display",
                           info->compute, info->display);
@@ -132,10 +132,10 @@ ferry *demo_route_open(const demo_options *options, const demo_settings *setting
     const ferry_desc desc = demo_route_desc(options, settings, display);
     // Left to choose, staged and peer might compute on another GPU than the one that draws.
     ferry *opened =
-        open_on(desc, options->draw == DEMO_DRAW_COMPUTE ? display->drawing_device : FERRY_NO_GPU);
+        open_on(desc, options->draw == FERRY_DRAW_COMPUTE ? display->drawing_device : FERRY_NO_GPU);
     if (!opened) {
         const ferry_route_row *asked = ferry_route_get(options->request.route);
-        if (ferry_display_is_watched(display) && options->draw == DEMO_DRAW_AUTO &&
+        if (ferry_display_is_watched(display) && options->draw == FERRY_DRAW_AUTO &&
             asked->needs != FERRY_NEEDS_ANY_GPU && ferry_display_plan_device(desc) >= 0)
             ferry_say(
                 "with --draw compute, the compute GPU would draw for the window, by the %s route",

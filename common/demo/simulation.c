@@ -7,7 +7,7 @@
 
 compute_device demo_simulation_count(const demo_solver *solver, const demo_setup *setup,
                                      bool on_gpu) {
-    compute_device counter = compute_counter(on_gpu);
+    compute_device counter = {&compute_backend_cpu, on_gpu, .counting = true};
     void *self = calloc(1, solver->bytes);
     if (self)
         solver->allocate(self, &counter, setup);

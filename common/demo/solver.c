@@ -12,13 +12,6 @@ double demo_relative_error(const float *values, const float *reference, size_t c
     return error_squared == 0 ? 0 : sqrt(error_squared / norm_squared);
 }
 
-demo_comparison demo_compare_after(const float *state, const float *reference, size_t count,
-                                   int64_t steps) {
-    const double rounding_per_step = 1e-6;
-    return (demo_comparison){demo_relative_error(state, reference, count),
-                             fmax(DEMO_TOLERANCE, rounding_per_step * (double)steps)};
-}
-
 bool demo_copy_frame(const demo_solver *solver, void *self, const demo_frame *frame, void *copy) {
     if (frame->device->on_gpu)
         return compute_copy(frame->device, copy, frame->data, frame->bytes);

@@ -2,9 +2,25 @@
 // One that fails says why with FERRY_FAIL, and returns false.
 #pragma once
 
+#include "base/extent.h"
 #include "base/say.h"
 #include "compute/device.h"
-#include "demo/setup.h"
+
+// How much work a frame may take. In the order of --quality's choices.
+typedef enum demo_quality {
+    DEMO_QUALITY_LOW,    // for the CPU's drawing
+    DEMO_QUALITY_MEDIUM, // for the CPU's steps, or a weak GPU
+    DEMO_QUALITY_HIGH,
+    DEMO_QUALITIES,
+} demo_quality;
+
+// What a solver and a renderer are made from. It lasts only for the call that it is given to.
+typedef struct demo_setup {
+    const void *settings; // the struct that the demo's parameter table describes
+    ferry_extent picture; // the size that is drawn at
+    demo_quality quality;
+    uint32_t seed;
+} demo_setup;
 
 // The memory that a step fills: a slot of a Ferry channel or, where nothing is drawn, plain memory.
 typedef struct demo_frame {
@@ -29,12 +45,6 @@ typedef enum demo_verdict {
     DEMO_MEANINGLESS,
     DEMO_UNCHECKED, // the state could not be read
 } demo_verdict;
-
-// How far a GPU's state is from the CPU's, and how far it may be.
-typedef struct demo_comparison {
-    double error;
-    double limit;
-} demo_comparison;
 
 // The mouse, for a demo that has no camera to orbit.
 typedef struct demo_pointer {
@@ -70,19 +80,18 @@ typedef struct demo_solver {
     void (*skip)(void *self, double dt);
     // Judges the state at the end of a run. Unless that is sound, it says which flag to change.
     demo_verdict (*check)(void *self);
-    // For --verify. Without this, the whole state must agree to within DEMO_TOLERANCE.
-    demo_comparison (*compare)(void *self, const float *state, const float *reference,
-                               int64_t steps);
-} demo_solver;
 
-#define DEMO_TOLERANCE 1e-5
+    // For --verify: how far a GPU's state may be from the CPU's, if not 1e-5. Where each step
+    // builds on the last, rounding adds up, and a long run is allowed this much for each of its
+    // steps.
+    double tolerance;
+    double tolerance_per_step;
+    // Measures that distance, if not by demo_relative_error over the whole state.
+    double (*error)(void *self, const float *state, const float *reference);
+} demo_solver;
 
 // |values - reference| / |reference| in the L2 norm. NaN if either holds a NaN.
 double demo_relative_error(const float *values, const float *reference, size_t count);
-
-// For `compare`, where each step builds on the last, so that rounding adds up.
-demo_comparison demo_compare_after(const float *state, const float *reference, size_t count,
-                                   int64_t steps);
 
 // For `read`: copies the frame to the host. The CPU may not read a frame, so there the solver makes
 // it again, in a step of no length.

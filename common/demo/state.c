@@ -9,7 +9,7 @@
 // ---- One frame: from the solver, through a channel, to the renderer -----------------------------
 
 static demo_camera camera_of(const demo_state *self) {
-    const ferry_extent size = self->display->canvas.size;
+    const ferry_extent size = self->settings.canvas;
     demo_camera camera =
         self->orbit.distance > 0 ? demo_orbit_camera(&self->orbit, size) : (demo_camera){0};
     camera.seconds = self->simulation->seconds;
@@ -167,23 +167,20 @@ bool demo_state_build(demo_state *self) {
     return true;
 }
 
-static void release(demo_state *self, unsigned keep, bool keep_ferry) {
+void demo_state_destroy(demo_state *self, unsigned keep) {
     for (int i = 0; i < DEMO_MAX_CHANNELS; i++)
         ferry_channel_destroy(self->channels[i]);
     if (!(keep & DEMO_KEEP_SIMULATION))
         demo_simulation_destroy(self->simulation);
     if (!(keep & DEMO_KEEP_DRAWING))
         demo_graph_destroy(self->graph);
-    if (!keep_ferry)
+    if (!(keep & DEMO_KEEP_FERRY))
         ferry_close(self->ferry);
 }
 
-void demo_state_destroy(demo_state *self) {
-    release(self, 0, false);
-}
-
-// Brings the parts that are kept into line with a state's Ferry and, with `tune`, its settings.
-static bool adopt(const demo_state *self, unsigned keep, bool tune) {
+// Brings the parts that are kept into line with a state's Ferry or, if that is kept, its settings.
+static bool adopt(const demo_state *self, unsigned keep) {
+    const bool tune = keep & DEMO_KEEP_FERRY;
     const demo_setup setup = demo_settings_setup(&self->settings);
     if (keep & DEMO_KEEP_SIMULATION) {
         if (!compute_finish(&self->simulation->device) ||
@@ -198,6 +195,7 @@ static bool adopt(const demo_state *self, unsigned keep, bool tune) {
 
 bool demo_state_replace(demo_state *self, const demo_settings *settings, ferry *other,
                         unsigned keep) {
+    keep |= other ? 0 : DEMO_KEEP_FERRY;
     demo_state next = {
         .options = self->options,
         .display = self->display,
@@ -211,19 +209,18 @@ bool demo_state_replace(demo_state *self, const demo_settings *settings, ferry *
     };
     // The camera keeps its angle and distance, and follows what it looks at.
     memcpy(next.orbit.target, settings->layout.orbit.target, sizeof next.orbit.target);
-    const bool freezes =
-        !next.simulation && settings->layout.cost == DEMO_HEAVY && !next.info->on_device;
+    const bool freezes = !(keep & DEMO_KEEP_SIMULATION) && settings->layout.cost == DEMO_HEAVY &&
+                         !next.info->on_device;
     if (freezes)
         ferry_say(
             "at this size a step on the CPU would freeze the window; choose a smaller --size");
 
-    // A change of route brings no new settings.
-    if (freezes || !adopt(&next, keep, !other) || !demo_state_build(&next)) {
-        adopt(self, keep, !other);
-        release(&next, keep, !other);
+    if (freezes || !adopt(&next, keep) || !demo_state_build(&next)) {
+        adopt(self, keep);
+        demo_state_destroy(&next, keep);
         return false;
     }
-    release(self, keep, !other);
+    demo_state_destroy(self, keep);
     *self = next;
     // The report's times are for the state that it describes.
     self->simulation->timer.step_ms = (ferry_samples){0};

@@ -24,15 +24,16 @@ typedef struct demo_state {
     ferry_samples frame_ms; // since the last change
 } demo_state;
 
-// Builds the rest of a state whose first four fields are set. Follow it with destroy either way.
-bool demo_state_build(demo_state *self);
-void demo_state_destroy(demo_state *self);
-
 // The parts that a new state can take over from the old.
 enum {
     DEMO_KEEP_SIMULATION = 1,
     DEMO_KEEP_DRAWING = 2,
+    DEMO_KEEP_FERRY = 4,
 };
+
+// Builds the rest of a state whose first four fields are set. Follow it with destroy either way.
+bool demo_state_build(demo_state *self);
+void demo_state_destroy(demo_state *self, unsigned keep);
 
 // Replaces the state by one with these settings. Given another Ferry, it takes that over too, even
 // if it fails.

@@ -37,30 +37,28 @@ typedef struct ferry_overlay {
     void *user;
 } ferry_overlay;
 
-typedef enum ferry_display_kind {
-    FERRY_DISPLAY_WINDOW,   // the window's own GL draws
-    FERRY_DISPLAY_HEADLESS, // EGL draws, and nothing is shown
-    FERRY_DISPLAY_READBACK, // the compute GPU draws through EGL, and a window shows a copy
-} ferry_display_kind;
-
 typedef struct ferry_display ferry_display;
 
-typedef struct ferry_display_backend {
-    ferry_display_kind kind;
-    ferry_gl_loader get_proc_address;    // of the context that draws
-    bool (*resize)(ferry_display *self); // follows the canvas; may be NULL
-    bool (*present)(ferry_display *self, bool newest);
-    void (*close)(ferry_display *self);
-
-    // These are NULL where nobody watches.
+// Where somebody sees the picture, and answers with keys and the mouse.
+typedef struct ferry_screen {
     void (*show)(bool throttled); // with `throttled`, frames wait for the screen's refresh
     void (*set_title)(const char *title);
     ferry_extent (*pixels)(void); // on a HiDPI screen, more than its size; 0 x 0 when minimised
     ferry_input (*poll)(bool idle);
+} ferry_screen;
+
+typedef struct ferry_display_backend {
+    ferry_gl_loader get_proc_address;    // of the context that draws
+    bool (*resize)(ferry_display *self); // follows the canvas; may be NULL
+    bool (*present)(ferry_display *self, bool newest);
+    void (*close)(ferry_display *self);
+    const ferry_screen *screen; // NULL where nobody watches
 } ferry_display_backend;
 
-extern const ferry_display_backend ferry_window_backend, ferry_headless_backend;
-extern const ferry_display_backend ferry_readback_backend; // needs both of those to be open
+extern const ferry_display_backend ferry_window_backend;   // the window's own GL draws
+extern const ferry_display_backend ferry_headless_backend; // EGL draws, and nothing is shown
+// The compute GPU draws through EGL, and a window shows a copy. Both of those must be open.
+extern const ferry_display_backend ferry_readback_backend;
 
 struct ferry_display {
     const ferry_display_backend *backend;

@@ -46,11 +46,6 @@ void ferry_canvas_destroy(ferry_canvas *canvas) {
     *canvas = (ferry_canvas){canvas->samples};
 }
 
-void ferry_canvas_bind(const ferry_canvas *canvas) {
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    glViewport(0, 0, canvas->size.width, canvas->size.height);
-}
-
 void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window) {
     const ferry_extent size = canvas->size;
     const double scale =

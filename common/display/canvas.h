@@ -18,8 +18,6 @@ typedef struct ferry_canvas {
 bool ferry_canvas_resize(ferry_canvas *canvas, ferry_extent size);
 void ferry_canvas_destroy(ferry_canvas *canvas);
 
-void ferry_canvas_bind(const ferry_canvas *canvas);
-
 // Copies the canvas to the window's framebuffer, with black bars where their shapes differ.
 void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window);
 

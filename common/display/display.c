@@ -140,7 +140,7 @@ void ferry_display_close(ferry_display *self) {
 // ---- Each frame ---------------------------------------------------------------------------------
 
 ferry_input ferry_display_poll(const ferry_display *self, bool idle) {
-    return ferry_display_is_watched(self) ? self->backend->poll(idle) : (ferry_input){0};
+    return ferry_display_is_watched(self) ? self->backend->screen->poll(idle) : (ferry_input){0};
 }
 
 bool ferry_display_resize(ferry_display *self, ferry_extent size) {
@@ -150,13 +150,13 @@ bool ferry_display_resize(ferry_display *self, ferry_extent size) {
 
 bool ferry_display_present(ferry_display *self, bool newest) {
     const bool minimised =
-        ferry_display_is_watched(self) && ferry_extent_is_empty(self->backend->pixels());
+        ferry_display_is_watched(self) && ferry_extent_is_empty(self->backend->screen->pixels());
     return minimised || self->backend->present(self, newest);
 }
 
 void ferry_display_check(const ferry_display *self) {
     ferry_loss_begin_wait();
     if (ferry_display_is_watched(self))
-        self->backend->pixels();
+        self->backend->screen->pixels();
     ferry_loss_end_wait();
 }

@@ -5,11 +5,12 @@
 #include "display/backend.h"
 #include "display/loss.h"
 
-// Who draws for a window.
+// Who draws for a window, in the order of --draw's choices.
 typedef enum ferry_draw {
     FERRY_DRAW_AUTO, // the compute GPU if the window's GL is software and no route was named
     FERRY_DRAW_DISPLAY,
     FERRY_DRAW_COMPUTE,
+    FERRY_DRAW_NONE, // the program opens no display
 } ferry_draw;
 
 typedef enum ferry_display_want {
@@ -41,11 +42,11 @@ int ferry_display_plan_device(ferry_desc compute);
 
 // These three accept NULL.
 static inline bool ferry_display_is_watched(const ferry_display *self) {
-    return self && self->backend->poll;
+    return self && self->backend->screen;
 }
 
 static inline bool ferry_display_reads_back(const ferry_display *self) {
-    return self && self->backend->kind == FERRY_DISPLAY_READBACK;
+    return self && self->backend == &ferry_readback_backend;
 }
 
 // What the user has done since the last call. With `idle`, it sleeps until something happens, or

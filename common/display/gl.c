@@ -59,12 +59,20 @@ bool display_gl_check(const char *doing) {
            FERRY_FAIL("GL failed while %s, with error 0x%04x", doing, error);
 }
 
-static void say_log(const char *name, const char *failure, char *log) {
-    ferry_say("the %s shader did not %s on %s", name, failure,
+// Whether a shader has compiled, or a program has linked. If not, it prints the driver's log.
+static bool is_built(GLuint object, GLenum status, const char *name) {
+    const bool is_program = status == GL_LINK_STATUS;
+    GLint built = GL_FALSE;
+    (is_program ? glGetProgramiv : glGetShaderiv)(object, status, &built);
+    if (built)
+        return true;
+    char log[4096] = "", *rest = NULL;
+    (is_program ? glGetProgramInfoLog : glGetShaderInfoLog)(object, sizeof log, NULL, log);
+    ferry_say("the %s shader did not %s on %s", name, is_program ? "link" : "compile",
               (const char *)glGetString(GL_RENDERER));
-    char *rest = NULL;
     for (const char *line = strtok_r(log, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         ferry_say("  %s", line);
+    return false;
 }
 
 static bool attach(GLuint program, const char *name, const display_gl_stage *stage) {
@@ -74,29 +82,10 @@ static bool attach(GLuint program, const char *name, const display_gl_stage *sta
     const GLuint shader = glCreateShader(stage->type);
     glShaderSource(shader, parts, stage->parts, NULL);
     glCompileShader(shader);
-    GLint compiled = GL_FALSE;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled) {
-        glAttachShader(program, shader);
-    } else {
-        char log[4096] = "";
-        glGetShaderInfoLog(shader, sizeof log, NULL, log);
-        say_log(name, "compile", log);
-    }
-    glDeleteShader(shader);
+    const bool compiled = is_built(shader, GL_COMPILE_STATUS, name);
+    glAttachShader(program, shader);
+    glDeleteShader(shader); // it lasts as long as the program
     return compiled;
-}
-
-static bool link_program(GLuint program, const char *name) {
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[4096] = "";
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
-        say_log(name, "link", log);
-    }
-    return linked;
 }
 
 GLuint display_gl_link(const char *name, const display_gl_stage *stages, int count) {
@@ -104,7 +93,9 @@ GLuint display_gl_link(const char *name, const display_gl_stage *stages, int cou
     int attached = 0;
     while (attached < count && attach(program, name, &stages[attached]))
         attached++;
-    if (attached == count && link_program(program, name))
+    if (attached == count)
+        glLinkProgram(program);
+    if (attached == count && is_built(program, GL_LINK_STATUS, name))
         return program;
     glDeleteProgram(program);
     return 0;

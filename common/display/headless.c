@@ -131,5 +131,5 @@ static void close_display(ferry_display *self) {
     ferry_headless_close(&self->headless);
 }
 
-const ferry_display_backend ferry_headless_backend = {
-    FERRY_DISPLAY_HEADLESS, ferry_headless_get_proc_address, NULL, present, close_display};
+const ferry_display_backend ferry_headless_backend = {ferry_headless_get_proc_address, NULL,
+                                                      present, close_display};

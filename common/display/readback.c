@@ -82,14 +82,5 @@ static void close_display(ferry_display *display) {
     ferry_window_backend.close(display);
 }
 
-const ferry_display_backend ferry_readback_backend = {
-    FERRY_DISPLAY_READBACK,
-    ferry_headless_get_proc_address,
-    resize,
-    present,
-    close_display,
-    ferry_window_show,
-    ferry_window_set_title,
-    ferry_window_pixels,
-    ferry_window_poll,
-};
+const ferry_display_backend ferry_readback_backend = {ferry_headless_get_proc_address, resize,
+                                                      present, close_display, &ferry_window_screen};

@@ -132,7 +132,7 @@ static int refresh_rate(void) {
     return fastest > 0 ? fastest : 60;
 }
 
-void ferry_window_show(bool throttled) {
+static void show(bool throttled) {
     glfwShowWindow(window.handle);
     // On Wayland a swap with an interval waits until the window is seen, which may be never.
     // Nothing tears there without one, so the clock sets the pace.
@@ -143,11 +143,11 @@ void ferry_window_show(bool throttled) {
     glfwGetCursorPos(window.handle, &window.cursor_x, &window.cursor_y);
 }
 
-void ferry_window_set_title(const char *title) {
+static void set_title(const char *title) {
     glfwSetWindowTitle(window.handle, title);
 }
 
-ferry_extent ferry_window_pixels(void) {
+static ferry_extent pixels(void) {
     ferry_extent size = {0, 0};
     if (!glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED))
         glfwGetFramebufferSize(window.handle, &size.width, &size.height);
@@ -162,7 +162,7 @@ static ferry_point pointer_in(void) {
                          (float)((height / 2.0 - window.cursor_y) / longer)};
 }
 
-ferry_input ferry_window_poll(bool idle) {
+static ferry_input poll_input(bool idle) {
     ferry_loss_begin_wait();
     if (idle)
         glfwWaitEventsTimeout(0.1);
@@ -211,14 +211,6 @@ static void close_window(ferry_display *self) {
     glfwTerminate();
 }
 
-const ferry_display_backend ferry_window_backend = {
-    FERRY_DISPLAY_WINDOW,
-    glfwGetProcAddress,
-    NULL,
-    present,
-    close_window,
-    ferry_window_show,
-    ferry_window_set_title,
-    ferry_window_pixels,
-    ferry_window_poll,
-};
+const ferry_screen ferry_window_screen = {show, set_title, pixels, poll_input};
+const ferry_display_backend ferry_window_backend = {glfwGetProcAddress, NULL, present, close_window,
+                                                    &ferry_window_screen};

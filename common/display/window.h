@@ -14,8 +14,4 @@ void ferry_window_release_context(void);
 // Puts a canvas of the window's context on the screen, with the overlay.
 bool ferry_window_present(const ferry_canvas *canvas, const ferry_overlay *overlay);
 
-// The parts of the backend that readback.c shares.
-void ferry_window_show(bool throttled);
-void ferry_window_set_title(const char *title);
-ferry_extent ferry_window_pixels(void);
-ferry_input ferry_window_poll(bool idle);
+extern const ferry_screen ferry_window_screen; // which readback.c shares

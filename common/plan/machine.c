@@ -34,23 +34,20 @@ bool ferry_parse_pci(const char *text, char id[FERRY_ID_SIZE]) {
     return true;
 }
 
-ferry_dotted ferry_format_capability(int capability) {
-    ferry_dotted dotted;
-    FERRY_SET(dotted.text, "%d.%d", capability / 10, capability % 10);
-    return dotted;
+ferry_message ferry_format_capability(int capability) {
+    return ferry_sprintf("%d.%d", capability / 10, capability % 10);
 }
 
-ferry_dotted ferry_format_cuda(int version) {
-    ferry_dotted dotted;
-    FERRY_SET(dotted.text, "%d.%d", version / 1000, version % 1000 / 10);
-    return dotted;
+ferry_message ferry_format_cuda(int version) {
+    return ferry_sprintf("%d.%d", version / 1000, version % 1000 / 10);
 }
+
+const char *const ferry_software_renderers[] = {"llvmpipe", "softpipe", "SwiftShader",
+                                                "Software Rasterizer", NULL};
 
 bool ferry_renderer_is_software(const char *renderer) {
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader",
-                                        "Software Rasterizer"};
-    for (size_t i = 0; i < FERRY_COUNT(names); i++)
-        if (strstr(renderer, names[i]))
+    for (const char *const *name = ferry_software_renderers; *name; name++)
+        if (strstr(renderer, *name))
             return true;
     return false;
 }

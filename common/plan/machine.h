@@ -69,16 +69,13 @@ typedef struct ferry_machine {
     bool wsl;
 } ferry_machine;
 
+extern const char *const ferry_software_renderers[]; // ends with NULL
 bool ferry_renderer_is_software(const char *renderer);
 // False if either version is not known.
 bool ferry_driver_is_too_old(int driver_cuda, int build_cuda);
 
-typedef struct ferry_dotted {
-    char text[24];
-} ferry_dotted;
-
-ferry_dotted ferry_format_capability(int capability); // 86 is "8.6"
-ferry_dotted ferry_format_cuda(int version);          // 12040 is "12.4"
+ferry_message ferry_format_capability(int capability); // 86 is "8.6"
+ferry_message ferry_format_cuda(int version);          // 12040 is "12.4"
 
 void ferry_format_uuid(char id[FERRY_ID_SIZE], const unsigned char bytes[16]);
 void ferry_format_pci(char id[FERRY_ID_SIZE], unsigned domain, unsigned bus, unsigned slot);

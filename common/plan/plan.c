@@ -39,7 +39,7 @@ ferry_reason ferry_build_lacks(const ferry_build *build, int driver_cuda, int ca
 
 // ---- Weighing the machine -----------------------------------------------------------------------
 
-ferry_reason ferry_weigh_cuda(const ferry_machine *machine) {
+static ferry_reason weigh_cuda(const ferry_machine *machine) {
     const int init = machine->cuda_init;
     if (!machine->cuda_started)
         return FERRY_REASON_CUDA_NOT_STARTED;
@@ -265,7 +265,7 @@ static ferry_choice choose(const ferry_machine *machine, const ferry_request *re
 }
 
 void ferry_plan_make(const ferry_machine *machine, const ferry_request *request, ferry_plan *plan) {
-    *plan = (ferry_plan){.cuda = ferry_weigh_cuda(machine)};
+    *plan = (ferry_plan){.cuda = weigh_cuda(machine)};
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
         plan->gpus[gpu] = weigh_gpu(machine, &machine->gpus[gpu]);
     const int display = machine->display.gpu;

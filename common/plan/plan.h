@@ -41,8 +41,5 @@ typedef struct ferry_plan {
 
 void ferry_plan_make(const ferry_machine *machine, const ferry_request *request, ferry_plan *plan);
 
-// What keeps CUDA from offering any GPU, or FERRY_REASON_NONE.
-ferry_reason ferry_weigh_cuda(const ferry_machine *machine);
-
 // What keeps a build's kernels from running on a GPU of this capability, or FERRY_REASON_NONE.
 ferry_reason ferry_build_lacks(const ferry_build *build, int driver_cuda, int capability);

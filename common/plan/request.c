@@ -22,7 +22,7 @@ const char *ferry_staging_name(ferry_staging staging) {
     return names[staging];
 }
 
-bool ferry_route_named(const char *name, ferry_route *route) {
+static bool route_named(const char *name, ferry_route *route) {
     for (*route = FERRY_ROUTE_AUTO; *route < FERRY_ROUTE_COUNT; ++*route)
         if (*route != FERRY_ROUTE_NONE && strcasecmp(name, ferry_route_get(*route)->name) == 0)
             return true;
@@ -121,7 +121,7 @@ bool ferry_request_parse(ferry_request *request, ferry_request_text asked,
     const char *route = first_given(asked.route, variables.route);
     const char *device = first_given(asked.device, variables.device);
     const char *staging = first_given(asked.staging, variables.staging);
-    if (!ferry_route_named(route, &request->route))
+    if (!route_named(route, &request->route))
         return reject(error, asked.route ? "the route" : "FERRY_ROUTE", route,
                       "one of auto" FERRY_ROUTES(LISTED));
     if (!parse_device(device, &request->device))

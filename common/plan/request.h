@@ -47,6 +47,5 @@ ferry_request_text ferry_request_variables(void);
 bool ferry_request_parse(ferry_request *request, ferry_request_text asked,
                          ferry_request_text variables, ferry_message *error);
 
-// These ignore letter case. They return false if there is no such name.
-bool ferry_route_named(const char *name, ferry_route *route);
+// This ignores letter case, and returns false if there is no such name.
 bool ferry_staging_named(const char *name, ferry_staging *staging);

@@ -95,7 +95,8 @@ static const struct {
     [FERRY_REFUSED_NO_GPU] = {"a CUDA GPU is needed{to draw}: {why}", "to fix that, {fix}{or cpu}"},
     [FERRY_REFUSED_DEVICE] = {"the device that was asked for cannot be used: {why}",
                               "to fix that, {fix}"},
-    [FERRY_REFUSED_DISPLAY_DEVICE] = {"CUDA cannot compute on the display, {renderer}: {why}",
+    [FERRY_REFUSED_DISPLAY_DEVICE] = {"the device \"display\" needs CUDA on the GPU that draws, "
+                                      "but {renderer} draws ({why})",
                                       "to fix that, {fix}"},
     [FERRY_REFUSED_TWO_GPUS] = {"the {route} route needs one GPU to draw and compute, but "
                                 "{renderer} draws and {compute} would compute ({why})",
@@ -119,7 +120,7 @@ typedef struct fact {
 // Values are copied and never read again, so braces in a GPU's name stay as they are.
 static ferry_message fill(const char *pattern, const fact *facts) {
     ferry_message filled = {""};
-    while (pattern && *pattern) {
+    while (*pattern) {
         const fact *found = facts;
         while (found->placeholder &&
                strncmp(pattern, found->placeholder, strlen(found->placeholder)) != 0)
@@ -133,64 +134,59 @@ static ferry_message fill(const char *pattern, const fact *facts) {
     return filled;
 }
 
-static ferry_message fill_cause(const char *pattern, const ferry_machine *machine,
-                                const ferry_request *request, ferry_choice choice) {
+// `pattern` is a refusal's. The reason's wording goes into it first, and then the facts into both.
+static ferry_message put_in_words(const char *pattern, const ferry_machine *machine,
+                                  const ferry_request *request, ferry_choice choice) {
     static const ferry_gpu no_gpu;
+    static const char or_cpu[] = "; or leave the route and device on auto to use the CPU";
     const ferry_cause cause = choice.cause;
     const ferry_gpu *gpu = cause.gpu == FERRY_NO_GPU ? &no_gpu : &machine->gpus[cause.gpu];
-    const ferry_dotted capability = ferry_format_capability(gpu->capability);
-    const ferry_dotted driver = ferry_format_cuda(machine->driver_cuda);
-    const ferry_dotted build = ferry_format_cuda(machine->build.cuda);
-    char major[16], under[2 * FERRY_NAME_SIZE] = "", gpus[FERRY_MESSAGE_SIZE] = "";
-    FERRY_SET(major, "%d", machine->build.cuda / 1000);
+    const wording *reason = &reasons[cause.reason];
+    const char *renderer = machine->display.present ? machine->display.name : "nothing";
+    char under[2 * FERRY_NAME_SIZE] = "", to_draw[2 * FERRY_NAME_SIZE] = "";
+    char gpus[FERRY_MESSAGE_SIZE] = "";
+    if (machine->display.present)
+        FERRY_SET(to_draw, " to compute what %s draws", renderer);
     if (machine->visible_devices_set)
         FERRY_SET(under, " under CUDA_VISIBLE_DEVICES=%s", machine->visible_devices.text);
     for (int i = 0; i < machine->gpu_count; i++)
         FERRY_APPEND(gpus, "%s%d (%s, %s)", i > 0 ? ", " : "", i, machine->gpus[i].name,
                      machine->gpus[i].uuid);
-    return fill(pattern, (fact[]){{"{gpu}", gpu->name},
-                                  {"{capability}", capability.text},
-                                  {"{failure}", gpu->failure_text},
-                                  {"{driver}", driver.text},
-                                  {"{build}", build.text},
-                                  {"{major}", major},
-                                  {"{error}", machine->cuda_error},
-                                  {"{visible}", machine->visible_devices.text},
-                                  {"{under}", under},
-                                  {"{gpus}", gpus},
-                                  {"{device}", request ? request->device.spelling.text : ""},
-                                  {"{route}", ferry_route_get(choice.route)->name},
-                                  {"{failed}", ferry_route_get(cause.route)->name},
-                                  {0}});
+    const fact wordings[] = {
+        {"{why}", reason->why}, {"{fix}", reason->fix ? reason->fix : ""}, {0}};
+    return fill(
+        fill(pattern, wordings).text,
+        (fact[]){{"{gpu}", gpu->name},
+                 {"{capability}", ferry_format_capability(gpu->capability).text},
+                 {"{failure}", gpu->failure_text},
+                 {"{driver}", ferry_format_cuda(machine->driver_cuda).text},
+                 {"{build}", ferry_format_cuda(machine->build.cuda).text},
+                 {"{major}", ferry_sprintf("%d", machine->build.cuda / 1000).text},
+                 {"{error}", machine->cuda_error},
+                 {"{visible}", machine->visible_devices.text},
+                 {"{under}", under},
+                 {"{gpus}", gpus},
+                 {"{device}", request->device.spelling.text},
+                 {"{route}", ferry_route_get(choice.route)->name},
+                 {"{failed}", ferry_route_get(cause.route)->name},
+                 {"{renderer}", renderer},
+                 {"{compute}", choice.gpu == FERRY_NO_GPU ? "" : machine->gpus[choice.gpu].name},
+                 {"{to draw}", to_draw},
+                 {"{or cpu}", request->accept_cpu ? or_cpu : ""},
+                 {0}});
 }
 
 ferry_message ferry_explain_cause(const ferry_machine *machine, ferry_cause cause) {
-    return fill_cause(reasons[cause.reason].why, machine, NULL, (ferry_choice){.cause = cause});
+    return put_in_words("{why}", machine, &(ferry_request){0}, (ferry_choice){.cause = cause});
 }
 
 ferry_words ferry_explain_choice(const ferry_machine *machine, const ferry_request *request,
                                  ferry_choice choice) {
-    const wording *reason = &reasons[choice.cause.reason];
-    const ferry_message why = fill_cause(reason->why, machine, request, choice);
-    const ferry_message fix = fill_cause(reason->fix, machine, request, choice);
-    const char *renderer = machine->display.present ? machine->display.name : "nothing";
-    char to_draw[2 * FERRY_NAME_SIZE] = "";
-    if (machine->display.present)
-        FERRY_SET(to_draw, " to compute what %s draws", renderer);
-    const fact facts[] = {
-        {"{why}", why.text},
-        {"{fix}", fix.text},
-        {"{route}", ferry_route_get(choice.route)->name},
-        {"{renderer}", renderer},
-        {"{compute}", choice.gpu == FERRY_NO_GPU ? "" : machine->gpus[choice.gpu].name},
-        {"{to draw}", to_draw},
-        {"{or cpu}",
-         request->accept_cpu ? "; or leave the route and device on auto to use the CPU" : ""},
-        {0},
-    };
     ferry_words words;
-    FERRY_SET(words.why, "%s", fill(refusals[choice.refusal].why, facts).text);
-    FERRY_SET(words.fix, "%s", fill(refusals[choice.refusal].fix, facts).text);
+    FERRY_SET(words.why, "%s",
+              put_in_words(refusals[choice.refusal].why, machine, request, choice).text);
+    FERRY_SET(words.fix, "%s",
+              put_in_words(refusals[choice.refusal].fix, machine, request, choice).text);
     words.fix[0] = (char)toupper((unsigned char)words.fix[0]);
     return words;
 }

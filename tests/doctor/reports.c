@@ -43,6 +43,12 @@ TEST(the_table_has_every_numbering_and_the_worst_finding_comes_first) {
     assert_string_equal(printed(), "error\nwarning\ninfo\n");
 }
 
+TEST(asking_for_the_display_of_a_machine_that_has_none_says_that_nothing_draws) {
+    write_machine("'gl': null");
+    run_expecting(1, DOCTOR " --device display");
+    assert_contains(printed(), "needs CUDA on the GPU that draws, but nothing draws");
+}
+
 TEST(a_healthy_machine_gets_a_short_answer) {
     write_machine("");
     run_ok("test $(" DOCTOR " | wc -l) -le 15 && " DOCTOR " | tail -n 1");
@@ -109,6 +115,7 @@ int main(void) {
         IN_FOLDER(a_wrong_flag_exits_2),
         IN_FOLDER(strict_fails_on_a_warning_and_not_on_information),
         IN_FOLDER(the_table_has_every_numbering_and_the_worst_finding_comes_first),
+        IN_FOLDER(asking_for_the_display_of_a_machine_that_has_none_says_that_nothing_draws),
         IN_FOLDER(a_healthy_machine_gets_a_short_answer),
         IN_FOLDER(only_a_terminal_gets_colour_and_wrapping),
         IN_FOLDER(the_classad_is_laid_out_as_htcondors_own),

@@ -1,9 +1,9 @@
 // The fractal against plain iteration in long double, and its view. With "gpu", on a GPU.
 #include <math.h>
 
+#include "fractal.h"
 #include "support/simulation.h"
 #include "support/test.h"
-#include "view.h"
 
 enum {
     WIDTH = 61,

@@ -1,6 +1,6 @@
 // Gravity against sums in double precision, and against theory. With "gpu", on both kernels.
 #include "demo/solver.h"
-#include "host.h"
+#include "nbody.h"
 #include "support/simulation.h"
 #include "support/test.h"
 

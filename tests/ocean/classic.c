@@ -1,8 +1,8 @@
 // The classic ocean's CPU step against a direct sum of its waves, and against theory.
 #include <complex.h>
 
-#include "classic/classic.h"
 #include "demo/simulation.h"
+#include "sea.h"
 #include "support/test.h"
 
 enum {

@@ -11,8 +11,9 @@ probe probe_open(ocean_settings settings, uint32_t seed) {
         .settings = settings,
         .sea = ocean_sea_from(&settings, seed),
         .size = (int)settings.size,
-        .simulation = demo_simulation_create(&ocean_solver, &(demo_setup){&settings, .seed = seed},
-                                             compute_cpu(), ocean_frame_bytes(&settings)),
+        .simulation = demo_simulation_create(
+            &ocean_solver, &(demo_setup){&settings, .seed = seed}, compute_cpu(),
+            OCEAN_LAYERS * ocean_plane_points(&settings) * sizeof(compute_texel)),
         .state = malloc(ocean_state_floats(&settings) * sizeof(float)),
     };
     assert_true(self.simulation && self.state && demo_frame_begin(&self.simulation->frame));

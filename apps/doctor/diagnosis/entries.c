@@ -11,16 +11,6 @@ ferry_quoted doctor_entry_quoted(const ferry_entry *entry) {
     return quote_part(entry->text, entry->length);
 }
 
-const char *doctor_entry_verdict(const ferry_entry *entry) {
-    static const char *const names[] = {
-        [FERRY_ENTRY_SELECTS] = "selects",       [FERRY_ENTRY_DISPLACED] = "displaced",
-        [FERRY_ENTRY_REPEATS] = "repeats",       [FERRY_ENTRY_MALFORMED] = "malformed",
-        [FERRY_ENTRY_OTHER_KIND] = "other-kind", [FERRY_ENTRY_NO_MATCH] = "no-match",
-        [FERRY_ENTRY_AMBIGUOUS] = "ambiguous",   [FERRY_ENTRY_UNREAD] = "unread",
-    };
-    return names[entry->verdict];
-}
-
 bool doctor_entry_has_junk(const ferry_entry *entry) {
     return entry->candidate != FERRY_NO_GPU && (entry->length_read < entry->length || entry->wraps);
 }

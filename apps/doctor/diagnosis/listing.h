@@ -42,9 +42,6 @@ bool doctor_listing_shows(const doctor_listing *listing, const doctor_gpu *gpu);
 // As it was written, in quotes, with invisible bytes spelled out.
 ferry_quoted doctor_entry_quoted(const ferry_entry *entry);
 
-// One word for scripts: "selects", "no-match" and so on.
-const char *doctor_entry_verdict(const ferry_entry *entry);
-
 // What the driver makes of it, as a clause that follows the entry.
 ferry_message doctor_entry_meaning(const doctor_listing *listing, const ferry_entry *entry);
 

@@ -1,4 +1,5 @@
-#include "doctor/diagnosis/route.h"
+// Asking the plan about a machine, and heeding what the trial found.
+#include "doctor/diagnosis/diagnosis.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -144,7 +144,7 @@ static void check_age(doctor_diagnosis *self) {
     if (!ferry_driver_is_too_old(driver->cuda, built_with) ||
         self->listing.driver_init == FERRY_INIT_STUB)
         return;
-    const ferry_dotted offered = ferry_format_cuda(driver->cuda);
+    const ferry_message offered = ferry_format_cuda(driver->cuda);
     doctor_find(self, "driver-too-old", DOCTOR_WARNING,
                 "Driver %s supports CUDA %s, so this build, and any other program built with "
                 "CUDA %s, fails with error 35.",

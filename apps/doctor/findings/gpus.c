@@ -20,7 +20,7 @@ static void say_what_serves(doctor_diagnosis *self, const doctor_generation *gen
 
 // Keeps the other visible GPUs served too.
 static void offer_build(doctor_diagnosis *self, int toolkit) {
-    const ferry_dotted version = ferry_format_cuda(toolkit);
+    const ferry_message version = ferry_format_cuda(toolkit);
     doctor_advise(self, "Build for the GPUs that are here:", "");
     if (toolkit != self->machine->build.cuda) {
         FERRY_SET(self->latest->advice, "Install CUDA %s, and build with it:", version.text);

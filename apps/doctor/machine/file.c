@@ -32,8 +32,6 @@ static const char *const routes[] = {FERRY_ROUTES(ROUTE_NAME) "none", NULL};
 // The words that the diagnosis looks for, in texts that may hold others too.
 static const char *const modules[] = {"nvidia", "nouveau", NULL};
 static const char *const vendors[] = {"NVIDIA", NULL};
-static const char *const renderers[] = {"llvmpipe", "softpipe", "SwiftShader",
-                                        "Software Rasterizer", NULL};
 
 static const schema_field os_fields[] = {
     {"kind", SCHEMA_CHOICE, AT(doctor_os, kind), .choices = kinds},
@@ -101,7 +99,8 @@ static const schema_field card_fields[] = {
 
 static const schema_field gl_fields[] = {
     {"vendor", SCHEMA_TEXT, AT(doctor_gl, vendor), SCHEMA_OR_NULL, .choices = vendors},
-    {"renderer", SCHEMA_TEXT, AT(doctor_gl, renderer), SCHEMA_OR_NULL, .choices = renderers},
+    {"renderer", SCHEMA_TEXT, AT(doctor_gl, renderer), SCHEMA_OR_NULL,
+     .choices = ferry_software_renderers},
     {"uuid", SCHEMA_UUID, AT(doctor_gl, uuid)},
     {"interop", SCHEMA_FLAG, AT(doctor_gl, interop)},
     {0},

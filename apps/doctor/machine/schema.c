@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/spell.h"
 #include "plan/words.h"
 
 static bool is_int(schema_kind kind) {
@@ -295,7 +296,7 @@ static cJSON *write_value(const schema_field *field, const void *value) {
     case SCHEMA_UUID:
     case SCHEMA_PCI:
         return *(const char *)value || field->capacity > 0
-                   ? ferry_json_text_within(value, field->size)
+                   ? cJSON_CreateString(ferry_valid_utf8(value, field->size).text)
                    : NULL;
     case SCHEMA_NUMBER:
         return cJSON_CreateNumber(number);

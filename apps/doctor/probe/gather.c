@@ -2,7 +2,7 @@
 // context, so it waits until the first has shown which GPU that would be on.
 #include <stdlib.h>
 
-#include "doctor/diagnosis/route.h"
+#include "doctor/diagnosis/diagnosis.h"
 #include "doctor/os/os.h"
 #include "doctor/probe/probe.h"
 

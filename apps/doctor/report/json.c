@@ -43,11 +43,17 @@ static void add_finding(const doctor_finding *finding, cJSON *object) {
 }
 
 static void add_entry(const doctor_listing *listing, const ferry_entry *entry, cJSON *object) {
+    static const char *const verdicts[] = {
+        [FERRY_ENTRY_SELECTS] = "selects",       [FERRY_ENTRY_DISPLACED] = "displaced",
+        [FERRY_ENTRY_REPEATS] = "repeats",       [FERRY_ENTRY_MALFORMED] = "malformed",
+        [FERRY_ENTRY_OTHER_KIND] = "other-kind", [FERRY_ENTRY_NO_MATCH] = "no-match",
+        [FERRY_ENTRY_AMBIGUOUS] = "ambiguous",   [FERRY_ENTRY_UNREAD] = "unread",
+    };
     const int named = entry->candidate;
     char text[FERRY_LONGEST_VISIBLE + 1];
     FERRY_SET(text, "%.*s", entry->length, entry->text);
     ferry_json_add_text(object, "text", text);
-    add_text(object, "verdict", doctor_entry_verdict(entry));
+    add_text(object, "verdict", verdicts[entry->verdict]);
     add_text(object, "uuid",
              named == FERRY_NO_GPU ? NULL : doctor_device_uuid(listing->devices[named]));
     add_text(object, "meaning", doctor_entry_meaning(listing, entry).text);

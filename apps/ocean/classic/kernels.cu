@@ -23,6 +23,7 @@ typedef struct classic_grids {
     ocean_wave *waves;
     compute_complex *spectrum;
     classic_clock *clock;
+    uint64_t stride; // what the clock was last given
 } classic_grids;
 
 COMPUTE_ELEMENT void classic_make_wave(const classic_grids *grids, int nx, int row) {
@@ -31,25 +32,13 @@ COMPUTE_ELEMENT void classic_make_wave(const classic_grids *grids, int nx, int r
 
 COMPUTE_EACH(classic_make_wave, classic_grids)
 
-// ---- The stride: a copy from the host would wait for the GPU, and a kernel does not -------------
-
-COMPUTE_EXTERN bool classic_stride_on_gpu(classic_clock *clock, uint64_t stride,
-                                          ferry_stream stream);
-
-#ifdef __CUDACC__
-static __global__ void set_stride(classic_clock *clock, uint64_t stride) {
-    clock->stride = stride;
+// A grid of one point, since a copy from the host would wait for the GPU, and a kernel does not.
+COMPUTE_ELEMENT void classic_set_stride(const classic_grids *grids, int x, int y) {
+    (void)x, (void)y;
+    grids->clock->stride = grids->stride;
 }
 
-bool classic_stride_on_gpu(classic_clock *clock, uint64_t stride, cudaStream_t stream) {
-    set_stride<<<1, 1, 0, stream>>>(clock, stride);
-    return COMPUTE_LAUNCHED();
-}
-#else
-static void classic_stride_on_cpu(classic_clock *clock, uint64_t stride) {
-    clock->stride = stride;
-}
-#endif
+COMPUTE_EACH_IN_BLOCKS(classic_set_stride, classic_grids, 1, 1)
 
 // ---- The spectrum, one stride from now: a thread for each wave ----------------------------------
 

@@ -1,18 +1,28 @@
 // The classic ocean's step: spectrum, inverse FFT, slopes. A GPU launches them as one graph.
-#include "classic.h"
 #include "compute/fft.h"
 #include "compute/graph.h"
 #include "kernels.cu"
+#include "sea.h"
 
 typedef struct classic {
     compute_device *device;
     classic_grids grids;
     size_t cells;
-    uint64_t stride; // what the device's clock holds
-    float *heights;  // for the CPU, which may not read a frame. A GPU's FFT writes into the frame
+    float *heights; // for the CPU, which may not read a frame. A GPU's FFT writes into the frame
     compute_fft *inverse;
     compute_graph graph;
 } classic;
+
+classic_patch classic_patch_from(const ocean_settings *settings, uint32_t seed) {
+    const double radians = settings->direction * M_PI / 180;
+    return (classic_patch){
+        .size = (int)settings->size,
+        .seed = seed,
+        .wind_speed = (float)settings->wind,
+        .wind_x = (float)cos(radians),
+        .wind_z = (float)sin(radians),
+    };
+}
 
 static void allocate(void *solver, compute_device *device, const demo_setup *setup) {
     classic *self = solver;
@@ -48,11 +58,10 @@ static bool start(void *solver, const demo_setup *setup) {
 static bool step(void *solver, double dt, demo_frame *frame) {
     classic *self = solver;
     const uint64_t stride = ocean_ticks(dt, CLASSIC_LOOP_SECONDS);
-    if (stride != self->stride &&
-        !COMPUTE_RUN(self->device, classic_stride, self->grids.clock, stride))
-        return false;
-    self->stride = stride;
-    return compute_graph_run(&self->graph, frame->data);
+    const bool is_same = stride == self->grids.stride;
+    self->grids.stride = stride;
+    return (is_same || COMPUTE_RUN(self->device, classic_set_stride, &self->grids, 1, 1)) &&
+           compute_graph_run(&self->graph, frame->data);
 }
 
 static bool read_state(void *solver, const demo_frame *frame, float *state) {

@@ -25,10 +25,6 @@ ImU32 packed(uint32_t colour) {
     return __builtin_bswap32(colour);
 }
 
-ImVec4 unpacked(uint32_t colour) {
-    return ImGui::ColorConvertU32ToFloat4(packed(colour));
-}
-
 ImVec2 in_figure(ui_point point) {
     return {figure_from.x + scale * point.x, figure_from.y + scale * point.y};
 }
@@ -49,7 +45,7 @@ void set_style() {
         {ImGuiCol_PopupBg, 0x0b141ffa}, {ImGuiCol_ScrollbarBg, 0},
     };
     for (const auto &colour : colours)
-        style.Colors[colour.first] = unpacked(colour.second);
+        style.Colors[colour.first] = ImGui::ColorConvertU32ToFloat4(packed(colour.second));
 }
 
 // A window's own units are pixels on X11, so there the text has to grow with the screen's density.

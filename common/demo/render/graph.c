@@ -32,7 +32,8 @@ static void draw_into(const demo_graph *graph, int pass, int layer) {
     const demo_pass *row = &graph->desc.passes[pass];
     const GLuint texture = graph->textures[pass];
     if (!row->format) {
-        ferry_canvas_bind(graph->canvas);
+        glBindFramebuffer(GL_FRAMEBUFFER, graph->canvas->framebuffer);
+        glViewport(0, 0, graph->canvas->size.width, graph->canvas->size.height);
         return;
     }
     glBindFramebuffer(GL_FRAMEBUFFER, graph->framebuffer);

@@ -16,7 +16,7 @@
 #include <ferry.h>
 
 #include "demo/render/camera.h"
-#include "demo/setup.h"
+#include "demo/solver.h"
 #include "display/canvas.h"
 
 enum {

@@ -1,6 +1,4 @@
 // Building a render graph from a renderer's table. graph.c runs its passes.
-#include "base/text.h"
-#include "compute/device.h"
 #include "demo/render/graph.h"
 #include "shaders.h"
 

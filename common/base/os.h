@@ -1,9 +1,14 @@
-// Ctrl-C and its relatives ask a run to stop, so that it can still finish its files.
+// What programs ask of the operating system, besides files.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+// How much more memory this process may use. malloc cannot tell us: Linux grants almost any
+// request, and kills the process when it uses too much.
+size_t ferry_free_memory(void);
+
+// Has Ctrl-C and its relatives ask a run to stop, so that it can still finish its files.
 // Before this call a signal kills the program, since there is nothing to save.
 void ferry_catch_interrupts(void);
 
