@@ -115,7 +115,7 @@ static star disc_star(rng *random, float arm_width, float arm_lead, float spread
 static star galaxy_star(rng *random, int index, int count) {
     if (index == 0)
         return (star){.mass = core_mass, .look = star_look(1, 0.8F, 0.5F, 0.9F)};
-    const char part = parts[(size_t)(index - 1) % strlen(parts)];
+    const char part = parts[(size_t)(index - 1) % (sizeof parts - 1)];
     star result;
     if (part == 'H') {
         result = plummer_star(random, 1.2F * halo_mass, halo_radius, halo_edge);

@@ -15,7 +15,7 @@ static void allocate(void *solver, compute_device *device, const demo_setup *set
     ocean *self = solver;
     const ocean_settings *settings = setup->settings;
     const int size = (int)settings->size, pitch = compute_half_plane_pitch(size);
-    const size_t cells = (size_t)(OCEAN_CASCADES * size * pitch);
+    const size_t cells = OCEAN_CASCADES * (size_t)size * (size_t)pitch;
     self->device = device;
     self->train_bytes = cells * sizeof(ocean_train);
     self->state_bytes = ocean_state_floats(settings) * sizeof(float);

@@ -35,11 +35,6 @@ static size_t left_under(size_t limit, const char *label_of_use) {
     return limit - smaller(limit, read_bytes("/proc/self/status", label_of_use, 1024, 0));
 }
 
-static size_t resource_limit(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
-}
-
 // The tightest limit on a control group and those above it. Shortens `group` as it climbs.
 static size_t limit_along(const char *mount, char *group, const char *file) {
     size_t limit = SIZE_MAX;
@@ -74,6 +69,10 @@ static size_t control_group_limit(void) {
 size_t ferry_free_memory(void) {
     size_t bytes = read_bytes("/proc/meminfo", "MemAvailable:", 1024, SIZE_MAX);
     bytes = smaller(bytes, left_under(control_group_limit(), "VmRSS:"));
-    bytes = smaller(bytes, left_under(resource_limit(RLIMIT_AS), "VmSize:"));
-    return smaller(bytes, left_under(resource_limit(RLIMIT_DATA), "VmData:"));
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        bytes = smaller(bytes, left_under(limit.rlim_cur, "VmSize:"));
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        bytes = smaller(bytes, left_under(limit.rlim_cur, "VmData:"));
+    return bytes;
 }

@@ -47,7 +47,7 @@ long card_allocations;
 #define COUNT_CALLS(result, name, parameters, arguments)                                           \
     SHADOW result name parameters {                                                                \
         card_allocations++;                                                                        \
-        return REAL(name) arguments;                                                               \
+        return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses): it has its own */      \
     }
 COUNT_CALLS(void *, malloc, (size_t bytes), (bytes))
 COUNT_CALLS(void *, calloc, (size_t count, size_t bytes), (count, bytes))

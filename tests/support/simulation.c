@@ -28,7 +28,8 @@ compute_device *simulation_device(void) {
 simulation simulation_open(demo_setup setup, size_t frame_bytes, size_t state_floats) {
     simulation self = {demo_simulation_create(chosen, &setup, device, frame_bytes),
                        malloc(state_floats * sizeof(float))};
-    assert_true(self.inner && self.state);
+    assert_non_null(self.inner);
+    assert_non_null(self.state);
     simulation_run(&self, 0, 1);
     return self;
 }
