@@ -2,8 +2,9 @@ ferry_find_dependency(cmocka::cmocka libcmocka-dev cmocka.h cmocka)
 set(test_folder ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/context.c support/program.c support/random.c
-    support/gpu.c library/channel_suite.c library/other_context.c
-    library/stress.c)
+    support/gpu.c support/images.c library/channel_suite.c library/object_suite.c
+    library/other_context.c library/process_suite.c library/send_suite.c library/stress.c
+    library/suite.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${FERRY_SANITIZE}>)
 target_link_libraries(test_support PUBLIC ferry_demo ferry_demo_private
@@ -161,12 +162,12 @@ endif()
 
 # The library's real files on the double, which needs the toolkit's headers and nothing more.
 add_library(ferry_double STATIC
-    double/devices.c double/exported.c double/memory.c double/streams.c
+    double/devices.c double/exported.c double/interop.c double/memory.c double/streams.c
     $<TARGET_OBJECTS:ferry_core>)
 target_include_directories(ferry_double PUBLIC .)
 target_include_directories(ferry_double SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(ferry_double PUBLIC ferry_api ferry_plan
-    PRIVATE OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+    PRIVATE ferry_core_private OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
 target_link_libraries(card PRIVATE ferry_double)
 foreach(name readback selector)
     ferry_test_program(demo/${name} ferry_double)
@@ -177,11 +178,43 @@ ferry_test_program(setup/skips ferry_double)
 ferry_test(setup_skips DISPLAY x11)
 
 foreach(source library/opening library/channels_double library/faults library/on_request
-               library/stress_double demo/routes)
+               library/in_place library/stress_double demo/routes)
     ferry_test_program(${source} ferry_double)
     string(REPLACE / _ name ${source})
     ferry_test(${name})
 endforeach()
+add_library(double_driver SHARED double/driver.c)
+set_target_properties(double_driver PROPERTIES NO_SONAME ON LINK_OPTIONS LINKER:-soname=libcuda.so.1
+    COMPILE_OPTIONS "" LIBRARY_OUTPUT_DIRECTORY ${test_folder})
+add_dependencies(library_channels_double double_driver)
+
+ferry_test_program(library/old_contexts ferry_double OpenGL::EGL)
+target_compile_definitions(library_old_contexts PRIVATE ON_GPU=0)
+foreach(case gl-2.1 gl-3.3 es-3.0 es-3.2)
+    string(REPLACE - ";" parts ${case})
+    list(POP_FRONT parts api version)
+    ferry_test(library_${case} PROGRAM library_old_contexts ARGUMENT ${api} SET OLD_VERSION=${version})
+endforeach()
+add_executable(library_old_contexts_gpu library/old_contexts.c)
+target_compile_definitions(library_old_contexts_gpu PRIVATE ON_GPU=1)
+target_link_libraries(library_old_contexts_gpu PRIVATE test_support ferry_demo ferry OpenGL::EGL)
+set_target_properties(library_old_contexts_gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
+foreach(api gl es)
+    ferry_test(library_${api}_gpu GPU PROGRAM library_old_contexts_gpu ARGUMENT ${api})
+endforeach()
+
+add_executable(library_workers library/workers.c support/random.c
+    ${PROJECT_SOURCE_DIR}/common/ferry/workers.c ${PROJECT_SOURCE_DIR}/common/ferry/error.c)
+target_include_directories(library_workers PRIVATE .)
+target_compile_definitions(library_workers PRIVATE _GNU_SOURCE)
+target_link_libraries(library_workers PRIVATE ferry_core_private ferry_api ferry_plan cmocka::cmocka)
+set_target_properties(library_workers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
+if(NOT FERRY_SANITIZE)
+    target_compile_options(library_workers PRIVATE -fsanitize=thread -g)
+    target_link_options(library_workers PRIVATE -fsanitize=thread)
+endif()
+ferry_test(library_workers)
+
 # NVTX is a package of its own, which the library does without.
 find_path(FERRY_NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
 if(FERRY_NVTX_HEADERS)
@@ -198,6 +231,7 @@ ferry_test(library_channels_gl33 PROGRAM library_channels_double ARGUMENT gl33
     SET MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage)
 
 ferry_test_program(library/channels_gpu ferry)
+target_sources(library_channels_gpu PRIVATE library/array_kernels.cu)
 ferry_test(library_channels_mixed GPU PROGRAM library_channels_gpu)
 ferry_test(library_channels_matched GPU PROGRAM library_channels_gpu ARGUMENT matched)
 ferry_test_program(library/stress_gpu ferry)

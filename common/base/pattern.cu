@@ -9,7 +9,9 @@ static __global__ void fill_pattern(void *data, size_t bytes, uint32_t salt) {
 int ferry_pattern_launch(void *data, size_t bytes, uint32_t salt, struct CUstream_st *stream) {
     // Unlike <<<...>>>, this returns its own result, and not an error that the program left behind.
     void *arguments[] = {&data, &bytes, &salt};
-    return cudaLaunchKernel((const void *)fill_pattern, 1024, 256, arguments, 0, stream);
+    const size_t threads = 256, blocks = bytes / 4 / threads + 1;
+    return cudaLaunchKernel((const void *)fill_pattern, blocks < 1024 ? blocks : 1024, threads,
+                            arguments, 0, stream);
 }
 
 int ferry_pattern_architectures(int *architectures, int capacity) {

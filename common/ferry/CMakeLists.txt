@@ -1,5 +1,7 @@
-# The core is everything but the kernel and the CUDA runtime, which the tests replace with a mock.
-add_library(ferry_core OBJECT channel.c error.c gl.c image.c instance.c open.c ring.c trace.c)
+# The core is everything but the kernels and the CUDA runtime, which the tests replace with a mock.
+add_library(ferry_core OBJECT
+    channel.c describe.c endpoint.c error.c format.c frames.c gl.c instance.c memory.c open.c
+    pixel_state.c ring.c self_check.c send.c trace.c)
 ferry_headers(ferry_core)
 target_include_directories(ferry_core PUBLIC include)
 target_link_libraries(ferry_core PUBLIC ferry_plan)
@@ -13,10 +15,15 @@ target_include_directories(ferry_core SYSTEM PUBLIC ${FERRY_GL_HEADERS})
 
 if(FERRY_WITH_CUDA)
     file(GLOB routes CONFIGURE_DEPENDS routes/*.c)
-    target_sources(ferry_core PRIVATE cuda_runtime.c gpu.c registered.c sync.c ${routes})
+    target_sources(ferry_core PRIVATE
+        arrays.c counter.c cuda_runtime.c gpu.c registered.c source.c sync.c workers.c ${routes})
+    set_source_files_properties(workers.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+    add_library(ferry_flip STATIC flip.cu)
+    target_link_libraries(ferry_flip PRIVATE CUDA::cudart_static stdc++)
     target_include_directories(ferry_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 else()
     target_sources(ferry_core PRIVATE routes/cpu.c)
+    add_library(ferry_flip INTERFACE)
 endif()
 
 function(ferry_add_library target kind)
@@ -24,7 +31,7 @@ function(ferry_add_library target kind)
     target_include_directories(${target} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/common/plan/include>)
-    target_link_libraries(${target} PRIVATE ferry_plan ferry_pattern)
+    target_link_libraries(${target} PRIVATE ferry_plan ferry_flip ferry_pattern)
 endfunction()
 
 # For Ferry's own programs, and for a project that builds Ferry as a part of itself.

@@ -8,6 +8,7 @@
 #include <cuda_runtime_api.h>
 
 #include "base/symbols.h"
+#include "ferry/flip.h"
 #include "ferry/trace.h"
 
 // clang-format off
@@ -20,13 +21,21 @@
     X(cudaStreamWaitEvent) X(cudaEventCreateWithFlags) X(cudaEventDestroy) X(cudaEventRecord)      \
     X(cudaEventSynchronize) X(cudaGraphicsGLRegisterBuffer) X(cudaGraphicsUnregisterResource)      \
     X(cudaGraphicsMapResources) X(cudaGraphicsUnmapResources)                                      \
-    X(cudaGraphicsResourceGetMappedPointer)
+    X(cudaGraphicsResourceGetMappedPointer) X(cudaGraphicsGLRegisterImage)                         \
+    X(cudaGraphicsSubResourceGetMappedArray) X(cudaGraphicsResourceGetMappedMipmappedArray)        \
+    X(cudaMalloc3DArray) X(cudaFreeArray) X(cudaMallocMipmappedArray) X(cudaFreeMipmappedArray)    \
+    X(cudaGetMipmappedArrayLevel) X(cudaMemcpy2DAsync) X(cudaMemcpy3DAsync)                        \
+    X(cudaPointerGetAttributes) X(cudaLaunchHostFunc) X(cudaGetDevice)                         \
+    X(cudaHostGetDevicePointer) X(cudaStreamQuery)
 // clang-format on
 
 typedef struct ferry_cuda_table {
     // Fills in the build, the driver, the GPUs, and which of them is behind the GL context.
     void (*gather)(ferry_machine *machine);
     int (*launch_pattern)(void *data, size_t bytes, uint32_t salt, cudaStream_t stream);
+    __typeof__(ferry_flip_launch) *launch_flip;
+    // Whether anything in this process has loaded the driver. Asking does not load it.
+    bool (*driver_is_loaded)(void);
     // Finds a function that only the driver has. Its first argument points to a cudaError_t,
     // which a failure sets.
     ferry_symbol_finder *find_in_driver;

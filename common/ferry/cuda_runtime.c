@@ -1,4 +1,6 @@
 // The CUDA table, filled from the CUDA Runtime.
+#include <dlfcn.h>
+
 #include "base/pattern.h"
 #include "ferry/cuda.h"
 
@@ -78,6 +80,12 @@ static void *find_in_driver(void *error, const char *name) {
     return function;
 }
 
+static bool driver_is_loaded(void) {
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    return driver && dlclose(driver) == 0;
+}
+
 #define ENTRY(name) name,
-const ferry_cuda_table ferry_cuda = {gather, ferry_pattern_launch, find_in_driver,
-                                     FERRY_CUDA_FUNCTIONS(ENTRY)};
+const ferry_cuda_table ferry_cuda = {
+    gather,           ferry_pattern_launch, ferry_flip_launch,
+    driver_is_loaded, find_in_driver,       FERRY_CUDA_FUNCTIONS(ENTRY)};

@@ -44,6 +44,13 @@ GLint ferry_gl_integer(const ferry_gl *gl, GLenum name) {
 }
 
 bool ferry_gl_has_extension(const ferry_gl *gl, const char *name) {
+    if (!gl->GetStringi) {
+        const char *all = string(gl, GL_EXTENSIONS);
+        for (const char *at = strstr(all, name); at; at = strstr(at + 1, name))
+            if (at[strlen(name)] == ' ' || at[strlen(name)] == '\0')
+                return true;
+        return false;
+    }
     const GLint count = ferry_gl_integer(gl, GL_NUM_EXTENSIONS);
     for (GLint i = 0; i < count; i++) {
         const GLubyte *extension = gl->GetStringi(GL_EXTENSIONS, (GLuint)i);
@@ -53,30 +60,86 @@ bool ferry_gl_has_extension(const ferry_gl *gl, const char *name) {
     return false;
 }
 
-// "4.5 (Core Profile) Mesa" gives 45. "OpenGL ES 3.2" gives 0.
-static long version_number(const char *version) {
+// "4.5 (Core Profile) Mesa" gives 45, and "OpenGL ES 3.2" gives 32.
+static int version_number(const char *version) {
     char *rest = NULL;
-    const long major = strtol(version, &rest, 10);
-    return *rest == '.' ? 10 * major + strtol(rest + 1, NULL, 10) : 0;
+    const long major = strtol(version + strcspn(version, "0123456789"), &rest, 10);
+    return *rest == '.' ? (int)(10 * major + strtol(rest + 1, NULL, 10)) : 0;
+}
+
+static bool has(const ferry_gl *gl, int version, const char *extension) {
+    return gl->version >= version || ferry_gl_has_extension(gl, extension);
+}
+
+// What Ferry uses of GL 3.3, and an older desktop context may have as an extension.
+static const char *first_missing(const ferry_gl *gl) {
+    static const struct {
+        int version;
+        const char *extension;
+    } needs[] = {{30, "GL_ARB_framebuffer_object"},
+                 {30, "GL_ARB_map_buffer_range"},
+                 {30, "GL_ARB_vertex_array_object"},
+                 {31, "GL_ARB_copy_buffer"},
+                 {32, "GL_ARB_sync"},
+                 {33, "GL_ARB_instanced_arrays"}};
+    for (size_t i = 0; !gl->es && i < FERRY_COUNT(needs); i++)
+        if (!has(gl, needs[i].version, needs[i].extension))
+            return needs[i].extension;
+    return NULL;
+}
+
+static bool has_compatibility_profile(const ferry_gl *gl) {
+    if (gl->es || gl->version < 30)
+        return !gl->es;
+    if (ferry_gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT)
+        return false;
+    if (gl->version >= 32)
+        return ferry_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    return gl->version == 30 || ferry_gl_has_extension(gl, "GL_ARB_compatibility");
+}
+
+#define LOAD_IF(present, name, suffix)                                                             \
+    gl->name = (present) ? (__typeof__(gl->name))gl->get_proc_address("gl" #name suffix) : NULL
+
+static void load_optional(ferry_gl *gl) {
+    LOAD_IF(gl->version >= 30, GetStringi, "");
+    LOAD_IF(gl->es || gl->version >= 32, GetBufferParameteri64v, "");
+    LOAD_IF(!gl->es, GetBufferSubData, "");
+    LOAD_IF(!gl->es, GetTexImage, "");
+    LOAD_IF(!gl->es || gl->version >= 31, GetTexLevelParameteriv, "");
+    LOAD_IF(has_compatibility_profile(gl), PixelTransferf, "");
+    if (gl->es)
+        LOAD_IF(ferry_gl_has_extension(gl, "GL_EXT_buffer_storage"), BufferStorage, "EXT");
+    else
+        LOAD_IF(has(gl, 44, "GL_ARB_buffer_storage"), BufferStorage, "");
+    if (gl->es || gl->version >= 33)
+        LOAD_IF(true, VertexAttribDivisor, "");
+    else
+        LOAD_IF(true, VertexAttribDivisor, "ARB");
 }
 
 ferry_status ferry_gl_load(ferry_gl *gl, ferry_gl_loader get_proc_address) {
     *gl = (ferry_gl){.get_proc_address = get_proc_address};
     bool complete = true;
-#define LOAD(name)                                                                                 \
-    complete &= (gl->name = (__typeof__(gl->name))get_proc_address("gl" #name)) != NULL;
+#define LOAD(name) complete &= (LOAD_IF(true, name, "")) != NULL;
     FERRY_GL_FUNCTIONS(LOAD)
 
     const char *version = gl->GetString ? string(gl, GL_VERSION) : "";
     if (version[0] == '\0')
         return FERRY_RAISE(FERRY_ERROR_GL,
                            "no GL context is current on this thread; make one current first");
-    if (!complete || version_number(version) < 33)
-        return FERRY_RAISE(FERRY_ERROR_GL, "Ferry needs desktop OpenGL 3.3, and this context is %s",
+    gl->es = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
+    gl->version = version_number(version);
+    if (!complete || gl->version < (gl->es ? 30 : 21))
+        return FERRY_RAISE(FERRY_ERROR_GL,
+                           "Ferry needs OpenGL 2.1 or OpenGL ES 3.0, and this context is %s",
                            version);
-
-    if (version_number(version) >= 44 || ferry_gl_has_extension(gl, "GL_ARB_buffer_storage"))
-        gl->BufferStorage = (PFNGLBUFFERSTORAGEPROC)get_proc_address("glBufferStorage");
+    load_optional(gl);
+    const char *missing = first_missing(gl);
+    if (missing || !gl->VertexAttribDivisor)
+        return FERRY_RAISE(FERRY_ERROR_GL,
+                           "this context is OpenGL %s and lacks %s; ask for OpenGL 3.3", version,
+                           missing ? missing : "glVertexAttribDivisor");
     return FERRY_OK;
 }
 
@@ -126,6 +189,7 @@ static void keep_fence(GLsync fence) {
 
 void ferry_gl_abandon(ferry_gl *gl) {
     gl->DeleteBuffers = gl->DeleteTextures = gl->DeleteVertexArrays = keep_objects;
+    gl->DeleteFramebuffers = keep_objects;
     gl->DeleteSync = keep_fence;
     gl->abandoned = true;
 }
@@ -151,6 +215,27 @@ GLuint ferry_gl_swap_binding(const ferry_gl *gl, GLenum copy_target, GLuint buff
     return previous;
 }
 
+const ferry_gl_target *ferry_gl_target_of(GLenum target) {
+    static const ferry_gl_target targets[] = {
+        {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, GL_MAX_TEXTURE_SIZE},
+        {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, GL_MAX_TEXTURE_SIZE},
+        {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, GL_MAX_3D_TEXTURE_SIZE},
+        {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, GL_MAX_CUBE_MAP_TEXTURE_SIZE},
+        {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, GL_MAX_RECTANGLE_TEXTURE_SIZE},
+        {GL_RENDERBUFFER, GL_RENDERBUFFER_BINDING, GL_MAX_RENDERBUFFER_SIZE},
+    };
+    for (size_t i = 0; i < FERRY_COUNT(targets); i++)
+        if (targets[i].target == target)
+            return &targets[i];
+    return NULL;
+}
+
+GLuint ferry_gl_swap_texture(const ferry_gl *gl, GLenum target, GLuint texture) {
+    const GLuint previous = (GLuint)ferry_gl_integer(gl, ferry_gl_target_of(target)->binding);
+    gl->BindTexture(target, texture);
+    return previous;
+}
+
 ferry_status ferry_gl_buffer_create(const ferry_gl *gl, size_t bytes, GLenum usage,
                                     GLuint *buffer) {
     gl->GenBuffers(1, buffer);
@@ -160,18 +245,25 @@ ferry_status ferry_gl_buffer_create(const ferry_gl *gl, size_t bytes, GLenum usa
     return check_result(gl, "glBufferData", *buffer != 0);
 }
 
-ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLbitfield more_flags,
+ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLbitfield flags,
                                            GLuint *buffer, void **mapping) {
-    // READ and CLIENT_STORAGE steer the driver to ordinary system memory, which CUDA can lock.
-    const GLbitfield access =
-        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const GLbitfield lasting = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     gl->GenBuffers(1, buffer);
     const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_WRITE_BUFFER, *buffer);
-    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL,
-                      access | GL_CLIENT_STORAGE_BIT | more_flags);
+    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, lasting | flags);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     FERRY_TRY(ferry_gl_check(gl, "glBufferStorage"));
-    return ferry_gl_buffer_map(gl, *buffer, bytes, access, mapping);
+    return ferry_gl_buffer_map(gl, *buffer, bytes,
+                               lasting | (flags & (GL_MAP_READ_BIT | GL_MAP_WRITE_BIT)), mapping);
+}
+
+// GL cannot be asked what is bound to this target, so it is left with nothing.
+ferry_status ferry_gl_buffer_wrap(const ferry_gl *gl, size_t bytes, void *pages, GLuint *buffer) {
+    gl->GenBuffers(1, buffer);
+    gl->BindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, *buffer);
+    gl->BufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, (GLsizeiptr)bytes, pages, GL_STREAM_COPY);
+    gl->BindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
+    return check_result(gl, "glBufferData on pinned memory", *buffer != 0);
 }
 
 ferry_status ferry_gl_buffer_map(const ferry_gl *gl, GLuint buffer, size_t bytes, GLbitfield access,
@@ -198,6 +290,14 @@ ferry_status ferry_gl_buffer_write(const ferry_gl *gl, GLuint buffer, size_t byt
 }
 
 ferry_status ferry_gl_buffer_read(const ferry_gl *gl, GLuint buffer, size_t bytes, void *data) {
+    if (!gl->GetBufferSubData) {
+        void *mapping = NULL;
+        if (bytes == 0)
+            return FERRY_OK;
+        FERRY_TRY(ferry_gl_buffer_map(gl, buffer, bytes, GL_MAP_READ_BIT, &mapping));
+        memcpy(data, mapping, bytes);
+        return ferry_gl_buffer_unmap(gl, buffer);
+    }
     const GLuint previous = ferry_gl_swap_binding(gl, GL_COPY_READ_BUFFER, buffer);
     gl->GetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)bytes, data);
     gl->BindBuffer(GL_COPY_READ_BUFFER, previous);

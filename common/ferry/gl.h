@@ -11,19 +11,28 @@
 
 // clang-format off
 #define FERRY_GL_FUNCTIONS(X) \
-    X(BindBuffer) X(BindTexture) X(BindVertexArray) X(BufferData) X(BufferSubData) \
-    X(ClientWaitSync) X(CopyBufferSubData) X(DeleteBuffers) X(DeleteSync) X(DeleteTextures) \
-    X(DeleteVertexArrays) X(FenceSync) X(Flush) X(GenBuffers) X(GenTextures) \
-    X(GenVertexArrays) X(GetBufferSubData) X(GetError) X(GetIntegerv) X(GetString) \
-    X(GetStringi) X(GetTexImage) X(GetVertexAttribiv) X(IsVertexArray) X(MapBufferRange) \
-    X(PixelStorei) X(TexImage2D) X(TexImage3D) X(TexParameteri) X(TexSubImage2D) \
-    X(TexSubImage3D) X(UnmapBuffer) X(VertexAttribDivisor)
+    X(BindBuffer) X(BindFramebuffer) X(BindRenderbuffer) X(BindTexture) X(BindVertexArray) \
+    X(BlitFramebuffer) X(BufferData) X(BufferSubData) X(ClientWaitSync) X(CopyBufferSubData) \
+    X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteSync) X(DeleteTextures) X(DeleteVertexArrays) \
+    X(Disable) X(Enable) X(FenceSync) X(Finish) X(Flush) X(FramebufferRenderbuffer) \
+    X(FramebufferTexture2D) X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) \
+    X(GenTextures) X(GenVertexArrays) X(GetBufferParameteriv) X(GetError) X(GetFloatv) \
+    X(GetIntegerv) X(GetRenderbufferParameteriv) X(GetString) X(GetVertexAttribiv) X(IsBuffer) \
+    X(IsEnabled) X(IsRenderbuffer) X(IsTexture) X(IsVertexArray) X(MapBufferRange) \
+    X(PixelStorei) X(ReadPixels) X(TexImage2D) X(TexImage3D) X(TexParameteri) X(TexSubImage2D) \
+    X(TexSubImage3D) X(UnmapBuffer)
+// These are NULL where the context lacks them, but for the last, which has two names.
+#define FERRY_GL_OPTIONAL_FUNCTIONS(X) \
+    X(BufferStorage) X(GetBufferParameteri64v) X(GetBufferSubData) X(GetStringi) X(GetTexImage) \
+    X(GetTexLevelParameteriv) X(PixelTransferf) X(VertexAttribDivisor)
 // clang-format on
 
 typedef struct ferry_gl {
 #define FERRY_GL_MEMBER(name) __typeof__(gl##name) *(name);
     FERRY_GL_FUNCTIONS(FERRY_GL_MEMBER)
-    FERRY_GL_MEMBER(BufferStorage) // NULL where the context lacks it
+    FERRY_GL_OPTIONAL_FUNCTIONS(FERRY_GL_MEMBER)
+    int version; // 33 is 3.3
+    bool es;
     ferry_gl_loader get_proc_address;
 
     GLuint marker; // the vertex array by which the context is known, or 0
@@ -53,10 +62,28 @@ void ferry_gl_describe(const ferry_gl *gl, ferry_renderer *renderer);
 // Binds a buffer to one of the two copy targets, which drawing does not use. Returns the last one.
 GLuint ferry_gl_swap_binding(const ferry_gl *gl, GLenum copy_target, GLuint buffer);
 
+typedef struct ferry_gl_target {
+    GLenum target;
+    GLenum binding;
+    GLenum limit; // on a side
+} ferry_gl_target;
+
+// NULL unless it is one of the targets that an image channel may have.
+const ferry_gl_target *ferry_gl_target_of(GLenum target);
+// Binds a texture, and returns the last one.
+GLuint ferry_gl_swap_texture(const ferry_gl *gl, GLenum target, GLuint texture);
+
+static inline GLenum ferry_gl_face(GLenum target, int face) {
+    return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target;
+}
+
 // Each creates a buffer, which the caller deletes even after a failure.
 ferry_status ferry_gl_buffer_create(const ferry_gl *gl, size_t bytes, GLenum usage, GLuint *buffer);
-ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLbitfield more_flags,
+// The mapping is persistent and coherent. `flags` are the rest of glBufferStorage's.
+ferry_status ferry_gl_buffer_create_mapped(const ferry_gl *gl, size_t bytes, GLbitfield flags,
                                            GLuint *buffer, void **mapping);
+// The buffer is the caller's own pages, which must outlast GL's use of it.
+ferry_status ferry_gl_buffer_wrap(const ferry_gl *gl, size_t bytes, void *pages, GLuint *buffer);
 
 ferry_status ferry_gl_buffer_map(const ferry_gl *gl, GLuint buffer, size_t bytes, GLbitfield access,
                                  void **mapping);

@@ -2,6 +2,7 @@
 
 #include "base/cuda_error.h"
 #include "ferry/cuda.h"
+#include "ferry/workers.h"
 
 bool ferry_cuda_succeeded(cudaError_t error) {
     // Left in place, our failure would be blamed on the program's next kernel launch.
@@ -37,9 +38,28 @@ ferry_status ferry_gpu_fill_pattern(const ferry_ends *ends, void *data, size_t b
     return ferry_cuda_check((cudaError_t)error, "launching a kernel");
 }
 
-ferry_status ferry_gpu_read(const ferry_ends *ends, void *host, const void *data, size_t bytes) {
-    FERRY_TRY_CUDA(cudaMemcpyAsync, host, data, bytes, cudaMemcpyDeviceToHost, ends->compute);
-    FERRY_TRY_CUDA(cudaStreamSynchronize, ends->compute);
+ferry_status ferry_gpu_allocate(void **data, size_t bytes) {
+    FERRY_TRY_CUDA(cudaMalloc, data, bytes);
+    return FERRY_OK;
+}
+
+void ferry_gpu_free(const ferry_ends *ends, const ferry_memory *memory) {
+    FERRY_CUDA_QUIETLY(cudaStreamSynchronize, ends->compute);
+    if (memory->data)
+        FERRY_CUDA_QUIETLY(cudaFree, memory->data);
+    else if (memory->mipmaps)
+        FERRY_CUDA_QUIETLY(cudaFreeMipmappedArray, memory->mipmaps);
+    else if (memory->arrays[0])
+        FERRY_CUDA_QUIETLY(cudaFreeArray, memory->arrays[0]);
+}
+
+ferry_status ferry_gpu_copy(const ferry_ends *ends, void *to, const void *from, size_t bytes) {
+    FERRY_TRY_COPY(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, ends->compute);
+    return FERRY_OK;
+}
+
+ferry_status ferry_gpu_finish(const ferry_ends *ends) {
+    FERRY_TRY_WAIT(cudaStreamSynchronize, ends->compute);
     return FERRY_OK;
 }
 
@@ -61,6 +81,7 @@ ferry_status ferry_gpu_open(ferry_ends *ends, size_t bytes) {
     // first kernel does what a newcomer expects. Copies must not be held up that way.
     FERRY_TRY_CUDA(cudaStreamCreateWithFlags, &ends->compute, cudaStreamDefault);
     FERRY_TRY_CUDA(cudaStreamCreateWithFlags, &ends->copy, cudaStreamNonBlocking);
+    FERRY_TRY_CUDA(cudaEventCreateWithFlags, &ends->handover, cudaEventDisableTiming);
 
     // An empty launch proves that the driver can load this build's code.
     FERRY_TRY(ferry_gpu_fill_pattern(ends, NULL, 0, 0));
@@ -79,4 +100,9 @@ static void close_stream(ferry_stream *stream) {
 void ferry_gpu_close(ferry_ends *ends) {
     close_stream(&ends->compute);
     close_stream(&ends->copy);
+    if (ends->handover)
+        FERRY_CUDA_QUIETLY(cudaEventDestroy, ends->handover);
+    ferry_workers_stop(ends->workers);
+    ends->handover = NULL;
+    ends->workers = NULL;
 }

@@ -16,5 +16,40 @@ void ferry_gpu_close(ferry_ends *ends);
 ferry_status ferry_gpu_make_current(const ferry_ends *ends);
 ferry_status ferry_gpu_fill_pattern(const ferry_ends *ends, void *data, size_t bytes,
                                     uint32_t salt);
-// Copies device memory to the host, after the compute stream's work, and waits for it.
-ferry_status ferry_gpu_read(const ferry_ends *ends, void *host, const void *data, size_t bytes);
+
+ferry_status ferry_gpu_allocate(void **data, size_t bytes);
+// Waits for the compute stream first.
+void ferry_gpu_free(const ferry_ends *ends, const ferry_memory *memory);
+// Queues a copy on the compute stream. Either side may be the host or the GPU.
+ferry_status ferry_gpu_copy(const ferry_ends *ends, void *to, const void *from, size_t bytes);
+ferry_status ferry_gpu_finish(const ferry_ends *ends);
+
+// ---- arrays.c -----------------------------------------------------------------------------------
+
+ferry_status ferry_arrays_create(ferry_memory *self, const ferry_channel_desc *image);
+// Fills in `arrays` from `mipmaps`.
+ferry_status ferry_arrays_list_levels(ferry_memory *self, int levels);
+// Between a frame of plain bytes and the arrays.
+ferry_status ferry_arrays_copy(const ferry_memory *self, const ferry_channel_desc *image,
+                               const void *frame, bool to_arrays, ferry_stream stream);
+
+// ---- registered.c -------------------------------------------------------------------------------
+
+ferry_status ferry_registered_switch(ferry_ends *ends);
+
+// ---- source.c: copying from the program's own memory, which may be on any GPU -------------------
+
+// Rows of bytes. A buffer is one row.
+typedef struct ferry_rows {
+    void *to;
+    const void *from;
+    size_t pitch; // of `from`
+    ferry_level level;
+    bool flip;
+} ferry_rows;
+
+// The GPU that the source is on, or FERRY_NO_GPU. It starts no CUDA that has not been started.
+int ferry_source_device(const ferry_ends *ends, const void *data);
+// Copies each of `count` levels, in order with the source's stream.
+ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source, int device,
+                                const ferry_rows *levels, int count);

@@ -1,11 +1,18 @@
 #include "ferry/instance.h"
 
+#include <unistd.h>
+
 #include "ferry/error.h"
 #include "ferry/gpu.h"
+#include "ferry/self_check.h"
 
 void ferry_log(const ferry *self, ferry_message_id id, const char *text) {
     if (self->desc.log)
         self->desc.log(self->desc.user, id, text);
+}
+
+bool ferry_is_inherited(const ferry *self) {
+    return self->process != getpid();
 }
 
 bool ferry_may_free(const ferry *self, const char *call) {
@@ -82,7 +89,7 @@ void ferry_replan(ferry *self) {
 static const ferry_transport *first_allowed(const ferry *self, const ferry_transport *transport) {
     const ferry_staging asked = self->request.staging;
     while (transport && ((asked && transport->staging && transport->staging != asked) ||
-                         (transport->needs_buffer_storage && !self->ends.gl.BufferStorage)))
+                         (transport->lacking && transport->lacking(&self->ends.gl))))
         transport = transport->next;
     return transport;
 }
@@ -103,19 +110,20 @@ static void adopt(ferry *self, const ferry_transport *transport) {
     self->info.staging = transport->staging ? ferry_staging_name(transport->staging) : NULL;
 }
 
+// Most displays need another way of staging than the first, so that is no failure to report.
 static void record_fall_back(ferry *self, ferry_route route, const char *failure) {
-    char text[2 * FERRY_MESSAGE_SIZE];
     const ferry_choice failed = self->plan.choice;
     if (route == failed.route) {
-        FERRY_SET(text, "CUDA cannot copy into GL's own memory (%s), so frames are uploaded",
-                  failure);
-    } else {
-        FERRY_SET(text, "the %s route failed (%s), so frames take the %s route", self->info.route,
-                  failure, ferry_route_get(route)->name);
-        for (ferry_route r = failed.route; r != route; r = ferry_route_get(r)->fall_back)
-            self->machine.gpus[failed.gpu].failed_routes |= 1U << (unsigned)r;
-        ferry_replan(self);
+        FERRY_APPEND(self->reasons, "The staging \"%s\" does not work here: %s.\n",
+                     self->info.staging, failure);
+        return;
     }
+    char text[2 * FERRY_MESSAGE_SIZE];
+    FERRY_SET(text, "the %s route failed (%s), so frames take the %s route", self->info.route,
+              failure, ferry_route_get(route)->name);
+    for (ferry_route r = failed.route; r != route; r = ferry_route_get(r)->fall_back)
+        self->machine.gpus[failed.gpu].failed_routes |= 1U << (unsigned)r;
+    ferry_replan(self);
     FERRY_APPEND(self->reasons, "Fell back: %s.\n", text);
     ferry_log(self, FERRY_MESSAGE_ROUTE_FELL_BACK, text);
 }
@@ -125,7 +133,7 @@ static void record_fall_back(ferry *self, ferry_route route, const char *failure
 ferry_status ferry_build_ring(ferry *self, ferry_shape shape, ferry_ring *ring) {
     const ferry_transport *transport = self->transport;
     ferry_route route = self->plan.choice.route;
-    ferry_status status = ferry_ring_create(ring, transport, &self->ends, shape);
+    ferry_status status = ferry_ring_create_checked(ring, transport, &self->ends, shape);
     if (status == FERRY_OK)
         return FERRY_OK;
 
@@ -142,27 +150,64 @@ ferry_status ferry_build_ring(ferry *self, ferry_shape shape, ferry_ring *ring) 
             return FERRY_RAISE(status, "the %s route cannot carry frames of %zu bytes %s %s: %s",
                                name, shape.bytes, shape.backward ? "from" : "to",
                                self->info.display, ferry_last_error());
-        status = ferry_ring_create(ring, transport, &self->ends, shape);
+        status = ferry_ring_create_checked(ring, transport, &self->ends, shape);
     }
+    // One way's second transport serves only this ring, since the first may suit the next.
+    if (route == self->plan.choice.route && transport->staging == self->transport->staging)
+        return FERRY_OK;
     record_fall_back(self, route, first_failure);
     adopt(self, transport);
+    return FERRY_OK;
+}
+
+ferry_status ferry_work_in_place(ferry *self, const ferry_endpoint *endpoint, ferry_ring *ring) {
+    const ferry_channel_desc *desc = &endpoint->desc;
+    const ferry_transport *transport =
+        desc->object && ring->transport->in_place ? ring->transport->in_place(endpoint) : NULL;
+    if (!transport)
+        return FERRY_OK;
+    ferry_ring better;
+    const ferry_shape shape = {endpoint->bytes, desc->depth, desc->backward, .endpoint = endpoint};
+    const ferry_status status = ferry_ring_create_checked(&better, transport, &self->ends, shape);
+    if (status != FERRY_OK) {
+        FERRY_APPEND(self->reasons, "GL's object %u is reached through a buffer, because %s.\n",
+                     desc->object, ferry_last_error());
+        return status == FERRY_ERROR_DEVICE_LOST ? status : FERRY_OK;
+    }
+    // Frames cannot be copied into an array that moves, from one that stays.
+    const bool suits = !(desc->persistent && better.moves && !better.slots->memory.data);
+    ferry_ring_destroy(suits ? ring : &better);
+    if (suits)
+        *ring = better;
+    return FERRY_OK;
+}
+
+// Says what GL lacks for each way of staging that comes before `taken`, which may be NULL.
+static ferry_status explain_skipped(ferry *self, const ferry_transport *way,
+                                    const ferry_transport *taken) {
+    const ferry_staging asked = self->request.staging;
+    for (; way != taken; way = way->next) {
+        const char *name = ferry_staging_name(way->staging);
+        if (!taken && way->staging == asked)
+            return FERRY_RAISE(FERRY_ERROR_REFUSED,
+                               "the staging \"%s\" needs %s, which this GL lacks; leave it on auto",
+                               name, way->lacking(&self->ends.gl));
+        if (taken && (!asked || way->staging == asked))
+            FERRY_APPEND(self->reasons, "This GL lacks %s, %s \"%s\".\n",
+                         way->lacking(&self->ends.gl),
+                         way->staging == taken->staging ? "so no threads help with"
+                                                        : "which rules out the staging",
+                         name);
+    }
     return FERRY_OK;
 }
 
 ferry_status ferry_prove_route(ferry *self) {
     const ferry_transport *best = chain_of(self->plan.choice.route);
     const ferry_transport *transport = first_allowed(self, best);
-    if (!transport)
-        return FERRY_RAISE(
-            FERRY_ERROR_REFUSED,
-            "the staging \"%s\" needs GL 4.4 or GL_ARB_buffer_storage; leave it on auto",
-            ferry_staging_name(self->request.staging));
+    FERRY_TRY(explain_skipped(self, best, transport));
     adopt(self, transport);
     const char *remark = NULL;
-    if (transport != best)
-        remark = self->request.staging
-                     ? "Frames are uploaded, as was asked"
-                     : "This GL cannot keep a buffer mapped, so frames are uploaded";
     if (transport->open)
         FERRY_TRY(transport->open(&self->ends, &remark));
     if (remark)
@@ -171,6 +216,9 @@ ferry_status ferry_prove_route(ferry *self) {
     ferry_ring probe;
     FERRY_TRY(ferry_build_ring(self, (ferry_shape){.bytes = 64 << 10, .depth = 1}, &probe));
     ferry_ring_destroy(&probe);
+    if (self->info.staging)
+        FERRY_APPEND(self->reasons, "The staging is \"%s\"%s.\n", self->info.staging,
+                     self->request.staging ? ", as was asked" : "");
     FERRY_APPEND(self->reasons, "A test pattern crossed the %s route and read back intact.\n",
                  self->info.route);
     return FERRY_OK;

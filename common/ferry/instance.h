@@ -1,11 +1,14 @@
 // What a `ferry` is inside. open.c makes one, and the channels use it.
 #pragma once
 
+#include <sys/types.h>
+
 #include "ferry/ring.h"
 #include "plan/words.h"
 
 struct ferry {
     ferry_desc desc; // its strings are the caller's, and are not read after ferry_open
+    pid_t process;   // that opened it
     ferry_request request;
     ferry_machine machine; // failures are added to it as they happen
     ferry_plan plan;
@@ -26,6 +29,9 @@ void ferry_replan(ferry *self);
 
 void ferry_log(const ferry *self, ferry_message_id id, const char *text);
 
+// Whether this is a forked child. It has none of the drivers' threads, so it must free nothing.
+bool ferry_is_inherited(const ferry *self);
+
 // For the calls that free, which give no status: logs why not, if the context is the wrong one.
 bool ferry_may_free(const ferry *self, const char *call);
 
@@ -37,3 +43,7 @@ ferry_status ferry_prove_route(ferry *self);
 
 // Builds a ring on the best transport that works, and keeps to that transport from then on.
 ferry_status ferry_build_ring(ferry *self, ferry_shape shape, ferry_ring *ring);
+
+// Replaces a ring of buffers by one that works on the endpoint itself, if the route has such a way
+// and it passes the self-check. Fails only if the GPU is lost.
+ferry_status ferry_work_in_place(ferry *self, const ferry_endpoint *endpoint, ferry_ring *ring);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "ferry/error.h"
 #include "ferry/gpu.h"
@@ -68,6 +69,7 @@ static ferry_status follow_plan(ferry *self) {
 
 static ferry_status open_instance(ferry *self, const ferry_desc *desc) {
     self->desc = *desc;
+    self->process = getpid();
     self->ends.device = FERRY_NO_GPU;
     self->request = (ferry_request){desc->get_proc_address != NULL, desc->accept_cpu};
     const ferry_request_text asked = {desc->route, desc->device, desc->staging};
@@ -109,7 +111,7 @@ ferry_status ferry_open(const ferry_desc *desc, ferry **opened) {
 }
 
 void ferry_close(ferry *self) {
-    if (!self)
+    if (!self || ferry_is_inherited(self))
         return;
     if (!ferry_may_free(self, __func__))
         ferry_gl_abandon(&self->ends.gl);

@@ -6,7 +6,8 @@
 // Forwards, CUDA writes `data` and GL reads `buffer`. Backwards, GL writes and CUDA reads.
 #pragma once
 
-#include "ferry/gl.h"
+#include "ferry/endpoint.h"
+#include "ferry/format.h"
 #include "plan/routes.h"
 
 // The two ends that a route joins.
@@ -16,22 +17,38 @@ typedef struct ferry_ends {
     ferry_stream copy;
     int device;         // the ordinal of the GPU that computes
     int display_device; // and of the one behind GL, or FERRY_NO_GPU
+
+    struct CUevent_st *handover;    // between the program's own stream and `compute`
+    struct ferry_registered *asked; // what the next switch between CUDA and GL will move
+    struct ferry_workers *workers;  // NULL until a slot needs them
 } ferry_ends;
+
+// Where the program finds a frame: plain memory, or an array for each of an image's levels.
+typedef struct ferry_memory {
+    void *data;
+    struct cudaMipmappedArray *mipmaps; // NULL where there is one level
+    struct cudaArray *arrays[FERRY_MAX_LEVELS];
+} ferry_memory;
 
 typedef struct ferry_shape {
     size_t bytes;
     int depth;
     bool backward;
+    bool write_only;
+    const ferry_endpoint *endpoint; // only for a transport that works in place
 } ferry_shape;
 
 typedef struct ferry_slot {
-    const ferry_ends *ends;
+    ferry_ends *ends;
+    const ferry_endpoint *endpoint;
     bool backward;
+    bool write_only;
     size_t bytes;
-    size_t length; // how many of them the frame carries: set before `submit`, and may be 0
-    GLuint buffer; // GL's end: made by the transport, deleted by the ring
-    void *data;    // the program's end: set by `begin` forwards, and by `show` backwards
-    void *state;   // the transport's own: `state_bytes` of zeros to begin with
+    size_t length;       // how many of them the frame carries: set before `submit`, and may be 0
+    GLuint buffer;       // GL's end: made by the transport, deleted by the ring
+    ferry_memory memory; // the program's end: set by `begin` forwards, and by `show` backwards
+    void *state;         // the transport's own: `state_bytes` of zeros to begin with
+    void *shared;        // the first slot's state, which is destroyed last
 
     // For a transport that uses sync.h.
     struct CUevent_st *kernels_done;
@@ -46,6 +63,11 @@ typedef struct ferry_steps {
     ferry_step *submit; // all the writing has been queued
     ferry_step *show;   // the reader is about to start, so the writing must be done
     ferry_step *retire; // all the reading so far has been queued
+
+    // For a transport that uses registered.h. Each comes before the step that it names, with one
+    // switch in between for all the channels that have asked.
+    void (*ask_to_begin)(ferry_slot *slot);
+    void (*ask_to_show)(ferry_slot *slot);
 } ferry_steps;
 
 static inline ferry_status ferry_take_step(ferry_step *step, ferry_slot *slot) {
@@ -56,7 +78,13 @@ static inline ferry_status ferry_take_step(ferry_step *step, ferry_slot *slot) {
 typedef struct ferry_transport {
     ferry_staging staging;
     const struct ferry_transport *next;
-    bool needs_buffer_storage;
+    // Optional. Names what this GL lacks for it, or gives NULL.
+    const char *(*lacking)(const ferry_gl *gl);
+    // Optional. Gives a transport that works on the GL object itself, and so spares GL's copy
+    // between that and a slot's buffer; or NULL if it has none for such a channel.
+    const struct ferry_transport *(*in_place)(const ferry_endpoint *endpoint);
+    size_t least_bytes;  // a ring of smaller frames takes `next`
+    bool keeps_contents; // a slot's memory still holds its last frame at the next `begin`
     size_t state_bytes;
 
     // Optional. Runs once, before any slot, and gives a line for the reasons.

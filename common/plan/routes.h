@@ -12,7 +12,7 @@
     X(CPU, cpu, NO_GPU, 1, NONE)
 
 // The ways in which the staged route reaches GL's memory, best first.
-#define FERRY_STAGINGS(X) X(MAPPED, mapped) X(UPLOAD, upload)
+#define FERRY_STAGINGS(X) X(MAPPED, mapped) X(PINNED, pinned) X(UPLOAD, upload)
 
 typedef enum ferry_needs {
     FERRY_NEEDS_ONE_GPU,     // the GPU that computes also draws

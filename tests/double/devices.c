@@ -7,6 +7,7 @@
 
 #include "base/pattern.h"
 #include "double/inside.h"
+#include "ferry/flip.h"
 
 enum {
     TOTAL_BYTES = 1 << 30
@@ -176,6 +177,12 @@ cudaError_t cudaSetDevice(int device) {
     return cudaSuccess;
 }
 
+cudaError_t cudaGetDevice(int *device) {
+    DOUBLE_ENTER();
+    *device = state.device;
+    return cudaSuccess;
+}
+
 size_t double_free_bytes(void) {
     return gpu_at(state.device)->free_bytes ? gpu_at(state.device)->free_bytes : TOTAL_BYTES;
 }
@@ -205,7 +212,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned int flags) {
     return cudaSuccess;
 }
 
-// ---- In place of the library's one kernel -------------------------------------------------------
+// ---- In place of the library's kernels ----------------------------------------------------------
 
 static void fill_pattern(void *data, size_t bytes, uint32_t salt) {
     ferry_pattern_fill(data, bytes, 0, salt);
@@ -222,4 +229,21 @@ int ferry_pattern_architectures(int *architectures, int capacity) {
     architectures[0] = 75;
     architectures[1] = 90;
     return 2;
+}
+
+static void flip(void *data, size_t row_bytes, uint32_t height) {
+    for (size_t i = 0; i < height / 2 * row_bytes; i++) {
+        char *low = (char *)data + i, *high = low + (height - 1 - i / row_bytes * 2) * row_bytes;
+        const char byte = *low;
+        *low = *high;
+        *high = byte;
+    }
+}
+
+int ferry_flip_launch(void *data, size_t row_bytes, int height, int slices, cudaStream_t stream) {
+    cudaError_t error = cudaSuccess;
+    for (int i = 0; i < slices && error == cudaSuccess; i++)
+        error = double_launch(flip, (char *)data + (size_t)(i * height) * row_bytes, row_bytes,
+                              (uint32_t)height, stream);
+    return (int)error;
 }

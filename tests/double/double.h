@@ -35,7 +35,13 @@ typedef struct double_machine {
 
     bool eager; // run work as soon as it is queued: the other extreme that CUDA allows
     bool refuses_gl_buffers;
+    bool refuses_gl_images;
+    bool keeps_addresses; // an object is mapped at the same place each time, as on a real GPU
+    bool allows_default_stream;
     bool refuses_to_lock;
+    bool refuses_gl_mappings; // locks any memory but those, as beside Intel's or AMD's driver
+    bool lacks_pinning;       // GL has no extension for it
+    bool refuses_stream_writes;
     bool peer_access;
     bool lacks_import; // GL has no extension for it
     bool refuses_imports;
@@ -58,6 +64,9 @@ typedef struct double_counts {
     long fading_copies;
     long kernels_pending;
     long peers_enabled;
+    long maps; // calls, however many objects each takes
+    long unmaps;
+    long host_functions;
     long fence_waits; // through double_get_proc_address
 } double_counts;
 

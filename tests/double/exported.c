@@ -105,6 +105,18 @@ CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAllocat
     return CUDA_SUCCESS;
 }
 
+static void write_value(void *address, size_t bytes, uint32_t value) {
+    memcpy(address, &value, bytes);
+}
+
+CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr addr, cuuint32_t value,
+                              unsigned int flags) {
+    (void)flags;
+    if (double_setup.refuses_stream_writes)
+        return CUDA_ERROR_NOT_SUPPORTED;
+    return (CUresult)double_launch(write_value, pointer_to(addr), sizeof value, value, stream);
+}
+
 typedef struct named_function {
     const char *name;
     double_proc function;
@@ -122,6 +134,7 @@ static cudaError_t find_driver_function(const char *name, void **found) {
     static const named_function functions[] = {
         NAMED(cuMemGetAllocationGranularity),
         NAMED(cuMemCreate),
+        NAMED(cuStreamWriteValue32),
         NAMED(cuMemRelease),
         NAMED(cuMemAddressReserve),
         NAMED(cuMemAddressFree),
@@ -211,13 +224,14 @@ static void store_buffer_in(GLenum target, GLsizeiptr bytes, GLuint name, GLuint
     glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
 }
 
-// Whether Mesa lists its own import depends on how it was built.
+// Whether Mesa lists its own import depends on how it was built, so ours takes another's place.
 static const GLubyte *get_string_at(GLenum name, GLuint index) {
     const GLubyte *text = glGetStringi(name, index);
     const char *extension = text ? (const char *)text : "";
-    if (strcmp(extension, "GL_EXT_memory_object_fd") == 0)
+    if (strcmp(extension, "GL_EXT_memory_object_fd") == 0 ||
+        (strcmp(extension, "GL_AMD_pinned_memory") == 0 && double_setup.lacks_pinning))
         return (const GLubyte *)"";
-    if (strcmp(extension, "GL_AMD_pinned_memory") == 0 && !double_setup.lacks_import)
+    if (strcmp(extension, "GL_MESA_pack_invert") == 0 && !double_setup.lacks_import)
         return (const GLubyte *)"GL_EXT_memory_object_fd";
     return text;
 }
@@ -228,6 +242,18 @@ static GLenum await_fence(GLsync fence, GLbitfield flags, GLuint64 timeout) {
     return glClientWaitSync(fence, flags, timeout);
 }
 
+static const void *last_gl_mapping;
+
+static void *map_range(GLenum target, GLintptr offset, GLsizeiptr bytes, GLbitfield access) {
+    void *mapping = glMapBufferRange(target, offset, bytes, access);
+    last_gl_mapping = mapping;
+    return mapping;
+}
+
+bool double_is_gl_mapping(const void *host) {
+    return host == last_gl_mapping;
+}
+
 double_proc double_get_proc_address(const char *name) {
     static const named_function functions[] = {
         {"glCreateMemoryObjectsEXT", (double_proc)create_memory_objects},
@@ -236,6 +262,7 @@ double_proc double_get_proc_address(const char *name) {
         {"glImportMemoryFdEXT", (double_proc)import_memory},
         {"glBufferStorageMemEXT", (double_proc)store_buffer_in},
         {"glClientWaitSync", (double_proc)await_fence},
+        {"glMapBufferRange", (double_proc)map_range},
         {"glGetStringi", (double_proc)get_string_at},
         {0},
     };

@@ -37,8 +37,26 @@ cudaError_t double_destroy(void *object);
 // Whether the address is the start of memory that cudaHostRegister locked.
 bool double_is_locked(const void *host);
 
-// The GPU whose memory begins at this address.
+// Whether it is what GL's latest glMapBufferRange gave.
+bool double_is_gl_mapping(const void *host);
+
+// Counts memory as the current device's, and stops doing so.
+void double_own(const void *memory, size_t bytes);
+void double_disown(const void *memory);
+// The GPU whose memory holds this address, or -1.
 int double_owner(const void *memory);
+
+// An array's pixels are tightly packed.
+struct cudaArray {
+    struct cudaExtent extent; // every side is at least 1
+    size_t pixel_bytes;
+    char *data;
+};
+
+struct cudaMipmappedArray {
+    unsigned count;
+    struct cudaArray levels[18];
+};
 
 // Which aborts unless the stream is the current device's.
 void double_require_current(cudaStream_t stream);

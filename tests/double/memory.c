@@ -1,9 +1,6 @@
-// The double's memory: allocated, locked, and borrowed from a real GL buffer.
-#define GL_GLEXT_PROTOTYPES
-#include <cuda_gl_interop.h>
+// The double's memory: allocated, locked, and in arrays.
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 
 #include "double/inside.h"
 
@@ -14,6 +11,7 @@ enum {
 
 static struct owned {
     const void *memory;
+    size_t bytes;
     int device;
 } owned[MAX_OWNED];
 
@@ -24,17 +22,28 @@ static struct owned *find_owned(const void *memory) {
     double_abort(memory ? "that is not device memory" : "there are too many allocations");
 }
 
-static void own(const void *memory) {
-    *find_owned(NULL) = (struct owned){memory, double_current_device()};
+void double_own(const void *memory, size_t bytes) {
+    *find_owned(NULL) = (struct owned){memory, bytes, double_current_device()};
 }
 
-static void disown(const void *memory) {
+void double_disown(const void *memory) {
     if (memory)
-        find_owned(memory)->memory = NULL;
+        *find_owned(memory) = (struct owned){0};
 }
 
 int double_owner(const void *memory) {
-    return find_owned(memory)->device;
+    for (int i = 0; i < MAX_OWNED; i++)
+        if ((uintptr_t)memory - (uintptr_t)owned[i].memory < owned[i].bytes)
+            return owned[i].device;
+    return -1;
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
+    DOUBLE_ENTER();
+    const int device = double_owner(ptr);
+    *attributes = (struct cudaPointerAttributes){
+        device < 0 ? cudaMemoryTypeUnregistered : cudaMemoryTypeDevice, device};
+    return cudaSuccess;
 }
 
 static const void *locked[MAX_LOCKED];
@@ -44,13 +53,13 @@ cudaError_t cudaMalloc(void **devPtr, size_t size) {
     if (size > double_free_bytes())
         return double_raise(cudaErrorMemoryAllocation);
     *devPtr = double_create(size);
-    own(*devPtr);
+    double_own(*devPtr, size);
     double_tally.fading_copies = 0;
     return cudaSuccess;
 }
 
 cudaError_t cudaFree(void *devPtr) {
-    disown(devPtr);
+    double_disown(devPtr);
     return double_destroy(devPtr);
 }
 
@@ -84,11 +93,19 @@ static void replace_locked(const void *old, const void *new, const char *rule) {
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned int flags) {
     (void)size, (void)flags;
     DOUBLE_ENTER();
-    if (double_setup.refuses_to_lock)
+    if (double_setup.refuses_to_lock ||
+        (double_setup.refuses_gl_mappings && double_is_gl_mapping(ptr)))
         return double_raise(cudaErrorInvalidValue);
     double_require(!double_is_locked(ptr), "memory was locked twice");
     replace_locked(NULL, ptr, "too much memory is locked");
     double_count_creation();
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned int flags) {
+    (void)flags;
+    DOUBLE_ENTER();
+    *pDevice = pHost;
     return cudaSuccess;
 }
 
@@ -97,96 +114,75 @@ cudaError_t cudaHostUnregister(void *ptr) {
     return double_destroy(NULL);
 }
 
-// ---- Interop. Each mapping is a copy of the GL buffer, which unmapping writes back --------------
+// ---- Arrays -------------------------------------------------------------------------------------
 
-struct cudaGraphicsResource {
-    GLuint buffer;
-    size_t bytes;
-    void *mapping;
-    LIST_ENTRY(cudaGraphicsResource) others;
-};
-
-// As in the driver, what is never unregistered stays known.
-static LIST_HEAD(, cudaGraphicsResource) registered;
-
-static GLuint swap_binding(GLuint buffer) {
-    GLint previous = 0;
-    glGetIntegerv(GL_COPY_WRITE_BUFFER, &previous);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-    return (GLuint)previous;
+static size_t halved(size_t side, unsigned times) {
+    return side >> times ? side >> times : 1;
 }
 
-cudaError_t cudaGraphicsGLRegisterBuffer(struct cudaGraphicsResource **resource, GLuint buffer,
-                                         unsigned int flags) {
-    (void)flags;
+static struct cudaArray make_level(const struct cudaChannelFormatDesc *desc,
+                                   struct cudaExtent extent, unsigned flags, unsigned level) {
+    double_require(!(flags & cudaArrayCubemap) ||
+                       (extent.depth == 6 && extent.width == extent.height),
+                   "a cube map has six square faces");
+    const bool is_3d = !(flags & (cudaArrayLayered | cudaArrayCubemap));
+    struct cudaArray array = {{halved(extent.width, level), halved(extent.height, level),
+                               halved(extent.depth, is_3d ? level : 0)},
+                              (size_t)(desc->x + desc->y + desc->z + desc->w) / 8};
+    array.data =
+        calloc(array.extent.width * array.extent.height * array.extent.depth, array.pixel_bytes);
+    return array;
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc,
+                              struct cudaExtent extent, unsigned int flags) {
     DOUBLE_ENTER();
-    if (double_setup.refuses_gl_buffers || !double_draws(double_current_device()))
-        return double_raise(cudaErrorUnknown);
-    GLint bytes = 0;
-    const GLuint previous = swap_binding(buffer);
-    glGetBufferParameteriv(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &bytes);
-    swap_binding(previous);
-    *resource = double_create(sizeof **resource);
-    **resource = (struct cudaGraphicsResource){.buffer = buffer, .bytes = (size_t)bytes};
-    LIST_INSERT_HEAD(&registered, *resource, others);
+    *array = double_create(sizeof **array);
+    **array = make_level(desc, extent, flags, 0);
     return cudaSuccess;
 }
 
-static bool is_lost(cudaGraphicsResource_t resource) {
-    return double_setup.loses_mapped_from && resource->bytes >= double_setup.loses_mapped_from;
+cudaError_t cudaFreeArray(cudaArray_t array) {
+    free(array->data);
+    return double_destroy(array);
 }
 
-static void drop_mapping(cudaGraphicsResource_t resource) {
-    disown(resource->mapping);
-    free(resource->mapping);
-    resource->mapping = NULL;
-}
-
-cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *resources,
-                                     cudaStream_t stream) {
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray,
+                                     const struct cudaChannelFormatDesc *desc,
+                                     struct cudaExtent extent, unsigned int numLevels,
+                                     unsigned int flags) {
     DOUBLE_ENTER();
-    cudaGraphicsResource_t resource = resources[0];
-    double_require(count == 1 && !resource->mapping, "a resource was mapped twice");
-    double_require_current(stream);
-    double_require(double_draws(double_current_device()), "only the GPU that draws can map");
-    const size_t alignment = 256, bytes = (resource->bytes / alignment + 1) * alignment;
-    resource->mapping = memset(aligned_alloc(alignment, bytes), 0, bytes);
-    own(resource->mapping);
-    if (!is_lost(resource)) {
-        const GLuint previous = swap_binding(resource->buffer);
-        glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)resource->bytes, resource->mapping);
-        swap_binding(previous);
-    }
+    cudaMipmappedArray_t made = *mipmappedArray = double_create(sizeof *made);
+    for (; made->count < numLevels; made->count++)
+        made->levels[made->count] = make_level(desc, extent, flags, made->count);
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphicsResourceGetMappedPointer(void **devPtr, size_t *size,
-                                                 cudaGraphicsResource_t resource) {
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray) {
+    for (unsigned level = 0; level < mipmappedArray->count; level++)
+        free(mipmappedArray->levels[level].data);
+    return double_destroy(mipmappedArray);
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray,
+                                       cudaMipmappedArray_const_t mipmappedArray,
+                                       unsigned int level) {
     DOUBLE_ENTER();
-    double_require(resource->mapping != NULL, "the resource is not mapped");
-    *devPtr = resource->mapping;
-    *size = resource->bytes;
+    double_require(level < mipmappedArray->count, "there is no such level");
+    const struct cudaArray *found = &mipmappedArray->levels[level];
+    memcpy(levelArray, &found, sizeof(cudaArray_t));
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resources,
-                                       cudaStream_t stream) {
-    DOUBLE_ENTER();
-    cudaGraphicsResource_t resource = resources[0];
-    double_require(count == 1 && resource->mapping, "the resource is not mapped");
-    double_require(double_is_idle(stream), "GL would hang if the work before this unmap faulted");
-    if (!is_lost(resource)) {
-        const GLuint previous = swap_binding(resource->buffer);
-        glBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)resource->bytes, resource->mapping);
-        swap_binding(previous);
-    }
-    drop_mapping(resource);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {
-    double_require(glIsBuffer(resource->buffer), "a GL buffer was deleted while registered");
-    drop_mapping(resource);
-    LIST_REMOVE(resource, others);
-    return double_destroy(resource);
+cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream) {
+    const struct cudaArray *array = p->dstArray ? p->dstArray : p->srcArray;
+    const struct cudaPitchedPtr rows = p->dstArray ? p->srcPtr : p->dstPtr;
+    double_require(array->data != NULL, "the array is not mapped");
+    double_require(memcmp(&p->extent, &array->extent, sizeof p->extent) == 0 &&
+                       rows.pitch == p->extent.width * array->pixel_bytes &&
+                       rows.ysize == p->extent.height,
+                   "the double copies only whole arrays, with tight rows");
+    return cudaMemcpyAsync(p->dstArray ? array->data : rows.ptr,
+                           p->dstArray ? rows.ptr : array->data,
+                           rows.pitch * p->extent.height * p->extent.depth, p->kind, stream);
 }

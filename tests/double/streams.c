@@ -18,13 +18,16 @@ struct CUevent_st {
     place recorded;
 };
 
-// A kernel, a copy, or a wait for another stream.
+// A kernel, a copy, a function for the host, or a wait for another stream.
 typedef struct operation {
     double_kernel *kernel;
     uint32_t argument;
     void *data;
     const void *source;
-    size_t bytes;
+    size_t bytes; // in each row of a copy
+    size_t more_rows;
+    size_t source_pitch;
+    cudaHostFn_t host_function;
     place awaited;
 } operation;
 
@@ -47,15 +50,26 @@ static void run_until(place end) {
         kernels_pending_on[stream->device] -= next.kernel != NULL;
         if (next.kernel)
             next.kernel(next.data, next.bytes, next.argument);
-        else if (next.source)
-            memcpy(next.data, next.source, next.bytes);
-        else
-            run_until(next.awaited);
+        if (next.host_function)
+            next.host_function(next.data);
+        for (size_t row = 0; next.source && row <= next.more_rows; row++)
+            memcpy((char *)next.data + row * next.bytes,
+                   (const char *)next.source + row * next.source_pitch, next.bytes);
+        run_until(next.awaited);
     }
 }
 
+// Unlike the real one, it is ordered with no other stream.
+static cudaStream_t or_default(cudaStream_t stream) {
+    static struct CUstream_st defaults[DOUBLE_MAX_GPUS];
+    double_require(stream || double_setup.allows_default_stream,
+                   "the default stream is not to be used");
+    defaults[double_current_device()].device = double_current_device();
+    return stream ? stream : &defaults[double_current_device()];
+}
+
 static void finish_stream(cudaStream_t stream) {
-    double_require(stream != NULL, "the default stream is not to be used");
+    stream = or_default(stream);
     run_until((place){stream, stream->queued});
 }
 
@@ -70,6 +84,7 @@ void double_require_current(cudaStream_t stream) {
 
 static cudaError_t enqueue(cudaStream_t stream, operation work) {
     DOUBLE_ENTER();
+    stream = or_default(stream);
     double_require_current(stream);
     run_until((place){stream, stream->queued + 1 - QUEUE_LENGTH});
     stream->queue[stream->queued++ % QUEUE_LENGTH] = work;
@@ -102,6 +117,20 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     return enqueue(
         stream,
         (operation){.data = dst, .source = src, .bytes = lost || stale || stopped ? 0 : count});
+}
+
+cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+    (void)kind;
+    double_require(dpitch == width && spitch >= width, "the double copies only into tight rows");
+    double_tally.copies++;
+    return enqueue(stream, (operation){.data = dst, .source = src, width, height - 1, spitch});
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
+    double_tally.host_functions++;
+    return enqueue(stream, (operation){.data = userData, .host_function = fn});
 }
 
 static void set_bytes(void *data, size_t bytes, uint32_t value) {
@@ -146,6 +175,15 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return double_enter();
 }
 
+// Time passes: each question finds one more operation done.
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+    DOUBLE_ENTER();
+    if (stream->done == stream->queued)
+        return cudaSuccess;
+    run_until((place){stream, stream->done + 1});
+    return cudaErrorNotReady;
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     double_require(stream->done == stream->queued, "a stream was destroyed with work in it");
     return double_destroy(stream);
@@ -161,6 +199,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     DOUBLE_ENTER();
+    stream = or_default(stream);
     double_require(event->device == stream->device, "an event is recorded on its own device");
     event->recorded = (place){stream, stream->queued};
     return cudaSuccess;

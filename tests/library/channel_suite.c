@@ -1,37 +1,7 @@
-#include "library/channel_suite.h"
-
+// The order of frames and of calls.
 #include "library/other_context.h"
-#include "support/context.h"
+#include "library/suite.h"
 #include "support/random.h"
-
-static const char *wanted_route;
-static const char *wanted_staging;
-static ferry *link;
-
-static int open_link(void **state) {
-    (void)state;
-    const ferry_desc desc = {
-        .get_proc_address = context_get_proc_address, .route = wanted_route, .accept_cpu = true};
-    assert_ok(ferry_open(&desc, &link));
-    return 0;
-}
-
-// Channels are left for ferry_close to free. No test may have pushed the route into a fall-back.
-static int close_link(void **state) {
-    (void)state;
-    const ferry_info *info = ferry_get_info(link);
-    assert_string_equal(info->route, wanted_route);
-    assert_string_equal(info->staging ? info->staging : "", wanted_staging ? wanted_staging : "");
-    ferry_close(link);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
-    return 0;
-}
-
-static ferry_channel *create(ferry_channel_desc desc) {
-    ferry_channel *channel = NULL;
-    assert_ok(ferry_channel_create(link, &desc, &channel));
-    return channel;
-}
 
 static void send(ferry_channel *channel, uint32_t salt) {
     assert_ok(fill_frame(channel, salt));
@@ -49,7 +19,7 @@ TEST(frames_arrive_in_order_at_every_depth) {
     for (int i = 0; i < 2 * FERRY_MAX_DEPTH; i++) {
         const int depth = 1 + i / 2;
         ferry_channel *channel =
-            create((ferry_channel_desc){.bytes = 40000, .depth = depth, .backward = i % 2});
+            suite_create((ferry_channel_desc){.bytes = 40000, .depth = depth, .backward = i % 2});
         for (uint32_t frame = 0; frame < 20; frame++) {
             send(channel, frame);
             expect(channel, false, depth == 1 || frame == 0 ? frame : frame - 1);
@@ -62,19 +32,21 @@ TEST(frames_arrive_in_order_at_every_depth) {
 
 TEST(by_default_a_view_is_the_frame_just_submitted) {
     for (int backward = 0; backward < 2; backward++) {
-        ferry_channel *channel = create((ferry_channel_desc){.bytes = 16, .backward = backward});
+        ferry_channel *channel =
+            suite_create((ferry_channel_desc){.bytes = 16, .backward = backward});
         for (uint32_t frame = 0; frame < 5; frame++) {
             send(channel, frame);
             expect(channel, false, frame);
         }
     }
-    const bool copies = strcmp(wanted_route, "direct") != 0 && strcmp(wanted_route, "cpu") != 0;
-    assert_int_equal(ferry_get_info(link)->overlap_depth, copies ? 3 : 1);
+    const bool copies = strcmp(suite_route, "direct") != 0 && strcmp(suite_route, "cpu") != 0;
+    assert_int_equal(ferry_get_info(suite_ferry)->overlap_depth, copies ? 3 : 1);
 }
 
 TEST(a_deep_ring_catches_up_when_nothing_more_is_submitted) {
     for (int backward = 0; backward < 2; backward++) {
-        ferry_channel *channel = create((ferry_channel_desc){16, .depth = 3, .backward = backward});
+        ferry_channel *channel =
+            suite_create((ferry_channel_desc){16, .depth = 3, .backward = backward});
         send(channel, 0);
         for (uint32_t frame = 1; frame < 5; frame++) {
             send(channel, frame);
@@ -99,7 +71,7 @@ static void assert_every_call_is_refused(ferry_channel *idle, ferry_channel *fil
     assert_int_equal(ferry_channel_resize_image(image, 8, 8), FERRY_ERROR_STATE);
     assert_int_equal(ferry_channel_submit(filling), FERRY_ERROR_STATE);
     assert_int_equal(ferry_channel_submit_bytes(filling, 4), FERRY_ERROR_STATE);
-    assert_int_equal(ferry_channel_create(link, &(ferry_channel_desc){64}, &made),
+    assert_int_equal(ferry_channel_create(suite_ferry, &(ferry_channel_desc){64}, &made),
                      FERRY_ERROR_STATE);
     assert_contains(ferry_last_error(), "GL context");
     ferry_channel_destroy(idle);
@@ -107,10 +79,10 @@ static void assert_every_call_is_refused(ferry_channel *idle, ferry_channel *fil
 
 TEST(in_any_other_context_calls_are_refused_and_nothing_is_lost) {
     for (other_kind kind = OTHER_NONE; kind <= OTHER_SHARING; kind++) {
-        ferry_channel *idle = create((ferry_channel_desc){64});
-        ferry_channel *filling = create((ferry_channel_desc){64});
-        ferry_channel *image =
-            create((ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 4, .height = 4});
+        ferry_channel *idle = suite_create((ferry_channel_desc){64});
+        ferry_channel *filling = suite_create((ferry_channel_desc){64});
+        ferry_channel *image = suite_create(
+            (ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 4, .height = 4});
         send(idle, 0);
         assert_ok(fill_frame(filling, 0));
 
@@ -136,12 +108,14 @@ TEST(closing_in_another_context_leaves_that_contexts_objects_alone) {
     for (other_kind kind = OTHER_NONE; kind <= OTHER_SHARING; kind++) {
         // Ferry gets a context of its own here, which takes what is left behind with it.
         other_context own = other_context_enter(OTHER_EMPTY);
-        const ferry_desc desc = {context_get_proc_address, wanted_route, .accept_cpu = true,
+        const ferry_desc desc = {context_get_proc_address, suite_route, .accept_cpu = true,
                                  .log = count_wrong_context};
         ferry *closed = NULL;
         ferry_channel *channel = NULL;
         assert_ok(ferry_open(&desc, &closed));
-        const ferry_channel_desc image = {.format = FERRY_FORMAT_R32F, 4, 4, .depth = 2};
+        const ferry_channel_desc buffers = {64, .depth = 2};
+        assert_ok(ferry_channel_create(closed, &buffers, &channel));
+        const ferry_channel_desc image = {0, FERRY_FORMAT_R32F, 4, 4, .backward = true};
         assert_ok(ferry_channel_create(closed, &image, &channel));
 
         wrong_context_messages = 0;
@@ -157,7 +131,7 @@ TEST(odd_tiny_and_large_sizes_arrive) {
     static const size_t sizes[] = {1, 2, 3, 5, 63, 4095, 4097, 1 << 20, (1 << 20) + 1, 3 << 20};
     for (size_t i = 0; i < 2 * COUNT(sizes); i++) {
         ferry_channel *channel =
-            create((ferry_channel_desc){.bytes = sizes[i / 2], .backward = i % 2});
+            suite_create((ferry_channel_desc){.bytes = sizes[i / 2], .backward = i % 2});
         for (uint32_t frame = 0; frame < 4; frame++) {
             send(channel, frame);
             expect(channel, true, frame);
@@ -169,7 +143,7 @@ TEST(odd_tiny_and_large_sizes_arrive) {
 TEST(a_resize_drops_the_frames_on_their_way_and_goes_on_counting) {
     for (int backward = 0; backward < 2; backward++) {
         ferry_channel *channel =
-            create((ferry_channel_desc){100, .depth = 3, .backward = backward});
+            suite_create((ferry_channel_desc){100, .depth = 3, .backward = backward});
         const ferry_view *view = NULL;
         send(channel, 0);
         send(channel, 1);
@@ -230,7 +204,7 @@ TEST(any_order_of_calls_on_several_channels_is_obeyed_or_refused) {
             ferry_channel_destroy(next->channel);
             const ferry_channel_desc desc = {2000, .depth = 1 + random_below(3),
                                              .backward = random_below(2)};
-            *next = (model){create(desc), desc.bytes};
+            *next = (model){suite_create(desc), desc.bytes};
         }
         call_at_random(next);
     }
@@ -278,7 +252,7 @@ TEST(images_of_every_format_arrive_with_tight_rows) {
         const int layers = i % 2 ? 3 : 0;
         const GLenum target = layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
         const ferry_view *view = send_image(
-            create((ferry_channel_desc){
+            suite_create((ferry_channel_desc){
                 .format = formats[kind].format, .width = 7, .height = 5, .layers = layers}),
             pixels);
         assert_int_equal(view->bytes, formats[kind].bytes * 7 * 5 * (layers ? 3 : 1));
@@ -313,9 +287,9 @@ TEST(what_gl_draws_comes_back_bottom_row_first_at_each_size) {
         HALF_ONE = 0x3c00,
         HALF_TWO = 0x4000
     };
-    ferry_channel *channel = create((ferry_channel_desc){
+    ferry_channel *channel = suite_create((ferry_channel_desc){
         .format = FERRY_FORMAT_R16F, .width = 3, .height = 5, .backward = true});
-    uint16_t *pixels = allocate_for_reads(link, 256);
+    uint16_t *pixels = allocate_for_reads(suite_ferry, 256);
     glPixelStorei(GL_PACK_ROW_LENGTH, 99);
     static const int sizes[][2] = {{3, 5}, {5, 3}, {11, 7}};
     for (size_t i = 0; i < COUNT(sizes); i++) {
@@ -325,18 +299,18 @@ TEST(what_gl_draws_comes_back_bottom_row_first_at_each_size) {
         draw_rows(channel, width, height);
         assert_ok(ferry_channel_view(channel, &view));
         assert_ok(queue_read(view, pixels));
-        assert_ok(await_reads(link));
+        assert_ok(await_reads(suite_ferry));
         for (int pixel = 0; pixel < width * height; pixel++)
             assert_int_equal(pixels[pixel], pixel < width ? HALF_TWO : HALF_ONE);
     }
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    free_for_reads(link, pixels);
+    free_for_reads(suite_ferry, pixels);
 }
 
 TEST(a_resized_image_keeps_its_texture) {
     const uint8_t pixels[3][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 10, 11, 12}};
     ferry_channel *channel =
-        create((ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 1, .height = 1});
+        suite_create((ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 1, .height = 1});
     const GLuint texture = send_image(channel, pixels)->texture;
     assert_int_equal(ferry_channel_resize(channel, 12), FERRY_ERROR_ARGUMENT);
     assert_int_equal(ferry_channel_resize_image(channel, 1 << 30, 1), FERRY_ERROR_REFUSED);
@@ -366,7 +340,7 @@ TEST(the_programs_gl_state_is_kept_and_does_no_harm) {
 
     const uint8_t pixels[2][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}};
     const ferry_view *view = send_image(
-        create((ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 1, .height = 2}),
+        suite_create((ferry_channel_desc){.format = FERRY_FORMAT_RGBA8, .width = 1, .height = 2}),
         pixels);
     assert_int_equal(gl_integer(GL_COPY_READ_BUFFER), buffer);
     assert_int_equal(gl_integer(GL_COPY_WRITE_BUFFER), buffer);
@@ -384,7 +358,7 @@ TEST(the_programs_gl_state_is_kept_and_does_no_harm) {
 }
 
 TEST(calls_out_of_order_are_refused_and_change_nothing) {
-    ferry_channel *channel = create((ferry_channel_desc){.bytes = 256});
+    ferry_channel *channel = suite_create((ferry_channel_desc){.bytes = 256});
     const ferry_frame *frame = NULL;
     const ferry_view *view = NULL;
     assert_int_equal(ferry_channel_submit(channel), FERRY_ERROR_STATE);
@@ -414,33 +388,29 @@ TEST(bad_descriptors_are_refused) {
     };
     ferry_channel *channel = NULL;
     for (size_t i = 0; i < COUNT(bad); i++)
-        assert_int_equal(ferry_channel_create(link, &bad[i], &channel), FERRY_ERROR_ARGUMENT);
+        assert_int_equal(ferry_channel_create(suite_ferry, &bad[i], &channel),
+                         FERRY_ERROR_ARGUMENT);
     const ferry_channel_desc wide = {.format = FERRY_FORMAT_R32F, .width = 1 << 30, .height = 1};
-    assert_int_equal(ferry_channel_create(link, &wide, &channel), FERRY_ERROR_REFUSED);
+    assert_int_equal(ferry_channel_create(suite_ferry, &wide, &channel), FERRY_ERROR_REFUSED);
     assert_null(channel);
 }
 
-int channel_suite_run(const char *route, const char *staging) {
-#define WITH_LINK(test) cmocka_unit_test_setup_teardown(test, open_link, close_link)
+int channel_suite_run(void) {
     const struct CMUnitTest tests[] = {
-        WITH_LINK(frames_arrive_in_order_at_every_depth),
-        WITH_LINK(by_default_a_view_is_the_frame_just_submitted),
-        WITH_LINK(a_deep_ring_catches_up_when_nothing_more_is_submitted),
-        WITH_LINK(in_any_other_context_calls_are_refused_and_nothing_is_lost),
-        WITH_LINK(closing_in_another_context_leaves_that_contexts_objects_alone),
-        WITH_LINK(odd_tiny_and_large_sizes_arrive),
-        WITH_LINK(a_resize_drops_the_frames_on_their_way_and_goes_on_counting),
-        WITH_LINK(any_order_of_calls_on_several_channels_is_obeyed_or_refused),
-        WITH_LINK(what_gl_draws_comes_back_bottom_row_first_at_each_size),
-        WITH_LINK(a_resized_image_keeps_its_texture),
-        WITH_LINK(images_of_every_format_arrive_with_tight_rows),
-        WITH_LINK(the_programs_gl_state_is_kept_and_does_no_harm),
-        WITH_LINK(calls_out_of_order_are_refused_and_change_nothing),
-        WITH_LINK(bad_descriptors_are_refused),
+        WITH_FERRY(frames_arrive_in_order_at_every_depth),
+        WITH_FERRY(by_default_a_view_is_the_frame_just_submitted),
+        WITH_FERRY(a_deep_ring_catches_up_when_nothing_more_is_submitted),
+        WITH_FERRY(in_any_other_context_calls_are_refused_and_nothing_is_lost),
+        WITH_FERRY(closing_in_another_context_leaves_that_contexts_objects_alone),
+        WITH_FERRY(odd_tiny_and_large_sizes_arrive),
+        WITH_FERRY(a_resize_drops_the_frames_on_their_way_and_goes_on_counting),
+        WITH_FERRY(any_order_of_calls_on_several_channels_is_obeyed_or_refused),
+        WITH_FERRY(what_gl_draws_comes_back_bottom_row_first_at_each_size),
+        WITH_FERRY(a_resized_image_keeps_its_texture),
+        WITH_FERRY(images_of_every_format_arrive_with_tight_rows),
+        WITH_FERRY(the_programs_gl_state_is_kept_and_does_no_harm),
+        WITH_FERRY(calls_out_of_order_are_refused_and_change_nothing),
+        WITH_FERRY(bad_descriptors_are_refused),
     };
-    wanted_route = route;
-    wanted_staging = staging;
-    print_message("The %s route %s on %s\n", route, staging ? staging : "",
-                  (const char *)glGetString(GL_RENDERER));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 // and never a wrong frame or a leak.
 #include "double/double.h"
 #include "ferry/error.h"
-#include "support/context.h"
+#include "support/images.h"
 
 typedef struct setting {
     const char *route;
@@ -13,6 +13,7 @@ static const setting settings[] = {
     {"auto", {.gpus = {{"Tesla", 132}, {"Display", .draws = true}}}},
     {"auto", {.gpus = {{"Tesla"}}}},
     {"auto", {.gpus = {{"Tesla"}}, .refuses_to_lock = true}},
+    {"auto", {.gpus = {{"Tesla"}}, .refuses_gl_mappings = true}},
     {"imported", {.gpus = {{"Display", .draws = true}}}},
     {"peer", {.gpus = {{"Tesla", 132}, {"Display", .draws = true}}, .peer_access = true}},
 };
@@ -40,6 +41,36 @@ static ferry_status use_channel(ferry *link, bool backward) {
     return resized != FERRY_OK ? resized : shown;
 }
 
+// Arrays, a front, a registered texture and a source: all that plain buffers do not reach.
+static ferry_status use_images(ferry *link, bool backward) {
+    static const uint32_t pixels[4 * 4 + 2 * 2] = {1, 2, 3};
+    ferry_channel *channel = NULL;
+    const ferry_frame *frame = NULL;
+    const ferry_view *view = NULL;
+    ferry_channel_desc desc = {0,
+                               FERRY_FORMAT_RGBA8,
+                               4,
+                               4,
+                               .backward = backward,
+                               .levels = 2,
+                               .persistent = true,
+                               .as_array = true};
+    FERRY_TRY(ferry_channel_create(link, &desc, &channel));
+    FERRY_TRY(ferry_channel_begin(channel, &frame));
+    FERRY_TRY(ferry_channel_submit(channel));
+    FERRY_TRY(ferry_channel_view(channel, &view));
+    desc = (ferry_channel_desc){0, FERRY_FORMAT_RGBA8, 2, 2, .levels = 2, .write_only = true};
+    FERRY_TRY(ferry_channel_create(link, &desc, &channel));
+    FERRY_TRY(ferry_channel_resize_image(channel, 4, 4));
+    const ferry_source source = {pixels, .stream = ferry_get_info(link)->stream, .top_first = true};
+    FERRY_TRY(ferry_channel_send(channel, &source));
+    FERRY_TRY(ferry_channel_view(channel, &view));
+    uint32_t arrived[COUNT(pixels)];
+    object_read(ferry_channel_get_desc(channel), arrived);
+    assert_int_equal(arrived[3 * 4 + 2], 3);
+    return FERRY_OK;
+}
+
 static ferry_status run_program(const char *route, bool backward) {
     const int descriptors = count_descriptors();
     ferry *link = NULL;
@@ -51,6 +82,8 @@ static ferry_status run_program(const char *route, bool backward) {
     assert_true(status == FERRY_OK || strcmp(route, "auto") != 0);
     if (status == FERRY_OK)
         status = use_channel(link, backward);
+    if (status == FERRY_OK)
+        status = use_images(link, backward);
     assert_true(status == FERRY_OK || *ferry_last_error());
     ferry_close(link);
     assert_int_equal(double_count().alive, 0);

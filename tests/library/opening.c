@@ -132,6 +132,22 @@ TEST(a_way_of_staging_that_is_named_is_honoured_or_refused) {
     assert_int_equal(ferry_last_reason(), FERRY_REASON_NONE);
 }
 
+TEST(staged_takes_the_first_way_that_works_and_reports_no_failure) {
+    double_machine machine = server;
+    machine.refuses_gl_mappings = true;
+    const ferry_desc desc = {double_get_proc_address};
+    assert_ok(open_on(machine, desc));
+    assert_string_equal(info->staging, "pinned");
+    assert_int_equal(messages[FERRY_MESSAGE_ROUTE_FELL_BACK], 0);
+    machine.lacks_pinning = true;
+    assert_ok(open_on(machine, desc));
+    assert_string_equal(info->staging, "upload");
+    assert_int_equal(messages[FERRY_MESSAGE_ROUTE_FELL_BACK], 0);
+    assert_int_equal(open_on(machine, (ferry_desc){double_get_proc_address, .staging = "pinned"}),
+                     FERRY_ERROR_REFUSED);
+    assert_contains(ferry_last_error(), "GL_AMD_pinned_memory");
+}
+
 TEST(a_failing_direct_route_gives_way_on_the_same_gpu_with_one_message) {
     double_machine machine = workstation;
     machine.refuses_gl_buffers = machine.refuses_to_lock = true;
@@ -158,6 +174,7 @@ TEST(silent_loss_at_one_size_is_caught_when_the_channel_is_made) {
     assert_string_equal(info->staging, "mapped");
     assert_frames_arrive(3 << 20);
     assert_string_equal(info->staging, "upload");
+    assert_int_equal(messages[FERRY_MESSAGE_ROUTE_FELL_BACK], 1);
     assert_chose("Display", "staged");
 }
 
@@ -166,7 +183,7 @@ TEST(the_self_check_reaches_the_last_byte_of_the_last_slot) {
     machine.shortened_copy = 8; // two rounds of one slot at open, then two of three
     assert_ok(open_on(machine, (ferry_desc){0}));
     assert_frames_arrive((2 << 20) + 3);
-    assert_string_equal(info->staging, "upload");
+    assert_string_equal(info->staging, "pinned");
 }
 
 TEST(a_gl_that_keeps_showing_a_slots_first_frame_is_caught) {
@@ -278,7 +295,7 @@ TEST(a_gl_that_loses_writes_into_a_mapped_buffer_is_caught) {
     assert_string_equal(info->staging, "mapped");
     ferry_channel *channel = NULL;
     assert_ok(ferry_channel_create(link, &(ferry_channel_desc){64, .backward = true}, &channel));
-    assert_string_equal(info->staging, "upload");
+    assert_string_equal(info->staging, "pinned");
 }
 
 TEST(a_dry_run_chooses_and_refuses_alike_but_opens_nothing) {
@@ -317,6 +334,7 @@ int main(void) {
         THEN_CLOSE(each_way_of_having_no_gpu_has_its_own_reason),
         THEN_CLOSE(a_busy_or_full_gpu_gives_way_unless_it_was_named),
         THEN_CLOSE(a_way_of_staging_that_is_named_is_honoured_or_refused),
+        THEN_CLOSE(staged_takes_the_first_way_that_works_and_reports_no_failure),
         THEN_CLOSE(a_failing_direct_route_gives_way_on_the_same_gpu_with_one_message),
         THEN_CLOSE(silent_loss_at_one_size_is_caught_when_the_channel_is_made),
         THEN_CLOSE(the_self_check_reaches_the_last_byte_of_the_last_slot),

@@ -9,7 +9,7 @@
 
 #include "base/pattern.h"
 #include "base/say.h"
-#include "support/context.h"
+#include "support/images.h"
 #include "support/random.h"
 
 enum {
@@ -35,7 +35,8 @@ typedef struct stress {
 
     ferry_channel *channel;
     bool backward;
-    bool viewed; // since the last submit
+    bool viewed;               // since the last submit
+    const test_format *format; // NULL for buffers
     size_t bytes;
     uint64_t submitted, oldest, due; // this channel's
     size_t lengths[2];               // of its last two frames, by their parity
@@ -73,6 +74,11 @@ static void log_view(stress *self, const ferry_view *view) {
     self->entries[self->entry_count++] = (entry){salt, self->log_used, view->bytes};
     if (self->backward) {
         assert_ok(queue_read(view, self->host_log + self->log_used));
+    } else if (view->texture) {
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, self->gl_log);
+        object_read(ferry_channel_get_desc(self->channel),
+                    (void *)self->log_used); // NOLINT(performance-no-int-to-ptr)
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     } else {
         glBindBuffer(GL_COPY_READ_BUFFER, view->buffer);
         glBindBuffer(GL_COPY_WRITE_BUFFER, self->gl_log);
@@ -88,9 +94,10 @@ static void log_view(stress *self, const ferry_view *view) {
 
 static void send(stress *self) {
     const size_t length =
-        random_below(4) ? self->bytes : (size_t)random_below((int)self->bytes + 1);
+        self->format || random_below(4) ? self->bytes : (size_t)random_below((int)self->bytes + 1);
     assert_ok(fill_frame(self->channel, (uint32_t)self->frames++));
-    assert_ok(ferry_channel_submit_bytes(self->channel, length));
+    assert_ok(self->format ? ferry_channel_submit(self->channel)
+                           : ferry_channel_submit_bytes(self->channel, length));
     self->lengths[self->submitted++ % 2] = length;
     self->viewed = false;
 }
@@ -131,23 +138,37 @@ static void run_at_one_size(stress *self, long total) {
     }
 }
 
+// Of about a random size, in the channel's format.
+static ferry_channel_desc random_shape(const stress *self) {
+    const size_t bytes = random_size();
+    if (!self->format)
+        return (ferry_channel_desc){bytes};
+    const int pixels = (int)((bytes + self->format->bytes - 1) / self->format->bytes);
+    const int width = pixels / 4096 + 1 + random_below(pixels < 1000 ? pixels : 1000);
+    return (ferry_channel_desc){0, self->format->format, width,
+                                pixels > width ? (pixels - 1) / width : 1};
+}
+
 static void run_one_channel(stress *self, long total) {
     self->backward = random_below(2);
-    self->bytes = random_size();
+    self->format = random_below(2) ? &test_formats[random_below(TEST_FORMATS)] : NULL;
     self->submitted = self->due = 0;
-    const ferry_channel_desc desc = {.bytes = self->bytes,
-                                     .depth =
-                                         1 + random_below(random_below(2) ? 3 : FERRY_MAX_DEPTH),
-                                     .backward = self->backward};
+    ferry_channel_desc desc = random_shape(self);
+    desc.depth = 1 + random_below(random_below(2) ? 3 : FERRY_MAX_DEPTH);
+    desc.backward = self->backward;
+    desc.persistent = random_below(8) == 0;
+    desc.write_only = !desc.persistent && !desc.backward && random_below(2);
+    self->bytes = ferry_channel_bytes(&desc);
     assert_ok(ferry_channel_create(self->link, &desc, &self->channel));
     run_at_one_size(self, total);
-    while (random_below(3) > 0) {
-        const size_t bytes = random_size();
-        if (bytes == self->bytes)
+    while (!desc.persistent && random_below(3) > 0) {
+        const ferry_channel_desc next = random_shape(self);
+        if (ferry_channel_bytes(&next) == self->bytes)
             continue;
-        self->bytes = bytes;
+        self->bytes = ferry_channel_bytes(&next);
         self->resizes++;
-        assert_ok(ferry_channel_resize(self->channel, bytes));
+        assert_ok(self->format ? ferry_channel_resize_image(self->channel, next.width, next.height)
+                               : ferry_channel_resize(self->channel, next.bytes));
         run_at_one_size(self, total);
     }
     check_log(self);

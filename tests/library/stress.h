@@ -1,4 +1,5 @@
-// Numbered frames in both directions, with random sizes, lengths, depths, skips and resizes.
+// Numbered frames in both directions, with random sizes, formats, lengths, depths, skips and
+// resizes.
 #pragma once
 
 // Needs a current context. Fails the running test on a frame that is stale, torn or out of order,

@@ -19,6 +19,7 @@ TEST(no_frame_is_stale_torn_or_out_of_order) {
     stress_on((double_machine){{display}}, "imported");
     stress_on((double_machine){{display, tesla}, .peer_access = true}, "peer");
     stress_on((double_machine){{tesla}}, "staged");
+    stress_on((double_machine){{tesla}, .refuses_gl_mappings = true}, "staged");
     stress_on((double_machine){{tesla}, .refuses_to_lock = true}, "staged");
     stress_route("cpu", 6000);
 }

@@ -19,6 +19,14 @@ TEST(staged_by_upload) {
     unsetenv("FERRY_STAGING");
 }
 
+TEST(staged_by_pinning) {
+    if (!GLEW_AMD_pinned_memory)
+        skip();
+    setenv("FERRY_STAGING", "pinned", 1);
+    stress_route("staged", frames);
+    unsetenv("FERRY_STAGING");
+}
+
 TEST(direct) {
     stress_route("direct", frames);
 }
@@ -40,10 +48,12 @@ int main(int argc, char **argv) {
     const int device = gpu_or_skip();
     context_open(matched ? device : -1);
     const struct CMUnitTest on_mesa[] = {cmocka_unit_test(cpu), cmocka_unit_test(staged),
+                                         cmocka_unit_test(staged_by_pinning),
                                          cmocka_unit_test(staged_by_upload)};
     // Mesa finishes a copy before it returns, so only here would a missing fence show on `staged`.
     const struct CMUnitTest on_the_gpu[] = {cmocka_unit_test(direct), cmocka_unit_test(imported),
-                                            cmocka_unit_test(peer), cmocka_unit_test(staged)};
+                                            cmocka_unit_test(peer), cmocka_unit_test(staged),
+                                            cmocka_unit_test(staged_by_upload)};
     const int failures = matched ? cmocka_run_group_tests(on_the_gpu, NULL, NULL)
                                  : cmocka_run_group_tests(on_mesa, NULL, NULL);
     context_close();

@@ -6,6 +6,7 @@
 #include "base/pattern.h"
 #include "display/headless.h"
 #include "support/gpu.h"
+#include "support/images.h"
 
 #if FERRY_WITH_CUDA
 #include "base/cuda_error.h"
@@ -83,6 +84,13 @@ static void fill_buffer(GLuint buffer, size_t bytes, uint32_t salt) {
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
+static void fill_texture(const ferry_channel_desc *image, size_t bytes, uint32_t salt) {
+    void *pattern = malloc(bytes);
+    ferry_pattern_fill(pattern, bytes, 0, salt);
+    object_write(image, pattern);
+    free(pattern);
+}
+
 ferry_status fill_frame(ferry_channel *channel, uint32_t salt) {
     const ferry_frame *frame = NULL;
     const ferry_status status = ferry_channel_begin(channel, &frame);
@@ -90,7 +98,9 @@ ferry_status fill_frame(ferry_channel *channel, uint32_t salt) {
         return status;
     ON_DEVICE(frame->on_device,
               ferry_pattern_launch(frame->data, frame->bytes, salt, frame->stream));
-    if (frame->buffer)
+    if (frame->texture)
+        fill_texture(ferry_channel_get_desc(channel), frame->bytes, salt);
+    else if (frame->buffer)
         fill_buffer(frame->buffer, frame->bytes, salt);
     else if (!frame->on_device)
         ferry_pattern_fill(frame->data, frame->bytes, 0, salt);

@@ -28,7 +28,7 @@ int context_tear_down(void **state);
 ferry_proc context_get_proc_address(const char *name);
 void context_load_with(ferry_gl_loader loader);
 
-// Begins a frame of a buffer channel and fills it with the test pattern for `salt`: by a kernel if
+// Begins a frame and fills it with the test pattern for `salt`: by a kernel if
 // it is on a device, and by a copy in GL if the channel is backward.
 ferry_status fill_frame(ferry_channel *channel, uint32_t salt);
 

@@ -9,7 +9,8 @@
 //     ferry_close
 //
 // A backward channel takes the same calls with the ends swapped: begin gives GL something to draw
-// into, and view gives a pointer and a stream to read it with.
+// into, and view gives a pointer and a stream to read it with. A program that has its frame in
+// memory already calls ferry_channel_send in place of begin and submit.
 //
 // Errors. A call that can fail returns a status, and ferry_last_error() names the cause. The
 // library never prints and never exits.
@@ -18,11 +19,13 @@
 // Call them from one thread at a time, with that context current. With another context current,
 // or none, a call gives STATE and touches nothing. A context that shares objects with Ferry's is
 // refused too, since Ferry's fences would not cover its drawing. Separate `ferry` objects share
-// nothing, so each context may have its own, on its own thread.
+// nothing, so each context may have its own, on its own thread. The staging "upload" starts worker
+// threads, which sleep while there is nothing to copy. A program may exit or fork while they run.
+// A forked child cannot use its parent's `ferry`, and closing it there does nothing.
 //
 // CUDA state. ferry_open, unless it is a dry run, and every channel call leave the compute GPU as
 // the calling thread's current device. A CUDA call that fails inside Ferry is cleared from
-// cudaGetLastError.
+// cudaGetLastError. Ferry works in the GPU's primary context, as the CUDA Runtime does.
 //
 // GL state. Ferry restores each binding and pixel-store setting that it touches. It has to read
 // glGetError, so an error that the program left there goes to the log callback. It keeps one
@@ -57,6 +60,9 @@ typedef struct ferry_channel ferry_channel;
 
 // The same type as cudaStream_t, without CUDA's headers.
 typedef struct CUstream_st *ferry_stream;
+// These are what cudaArray_t and cudaMipmappedArray_t point to.
+struct cudaArray;
+struct cudaMipmappedArray;
 
 typedef enum ferry_status {
     FERRY_OK = 0,
@@ -90,8 +96,8 @@ typedef enum ferry_message_id {
 } ferry_message_id;
 
 typedef struct ferry_desc {
-    // Loads the current context's functions (GL 3.3 or later). With NULL, Ferry only chooses a
-    // GPU and gives a stream; there are no channels.
+    // Loads the current context's functions: OpenGL 2.1 or later, or OpenGL ES 3. With NULL, Ferry
+    // only chooses a GPU and gives a stream; there are no channels.
     ferry_gl_loader get_proc_address;
 
     // "auto", "direct", "imported", "peer", "staged" or "cpu". NULL takes FERRY_ROUTE from the
@@ -114,7 +120,7 @@ typedef struct ferry_desc {
     void (*log)(void *user, ferry_message_id id, const char *text);
     void *user;
 
-    // How the staged route reaches GL's memory: "auto", "mapped" or "upload". NULL takes
+    // How the staged route reaches GL's memory: "auto", "mapped", "pinned" or "upload". NULL takes
     // FERRY_STAGING from the environment.
     const char *staging;
 } ferry_desc;
@@ -139,7 +145,7 @@ typedef struct ferry_route_info {
 // texts; the device and the kind of pointer never change.
 typedef struct ferry_info {
     const char *route;   // never "auto"; "none" on a GPU with no GL context
-    const char *staging; // on "staged", "mapped" or "upload"; otherwise, and in a dry run, NULL
+    const char *staging; // the way that "staged" takes; on other routes, and in a dry run, NULL
     const char *why;     // the deciding reason, as a clause
     const char *reasons; // everything that was weighed, one line each
 
@@ -176,7 +182,8 @@ ferry_status ferry_open(const ferry_desc *desc, ferry **opened);
 
 // Waits for queued work and frees everything, remaining channels included. Accepts NULL.
 // Without Ferry's context current it logs WRONG_CONTEXT and frees all but the GL objects and
-// CUDA's registrations of them, which last as long as that context.
+// CUDA's registrations of them, which last as long as that context. Call it before that context is
+// destroyed, since a frame may still be on its way into GL's memory.
 void ferry_close(ferry *self);
 
 // Valid until ferry_close.
@@ -186,25 +193,32 @@ const ferry_info *ferry_get_info(const ferry *self);
 
 #define FERRY_MAX_DEPTH 8
 
+// Each has the name of GL's internal format. These are the ones that CUDA can register.
+// clang-format off
 typedef enum ferry_format {
     FERRY_FORMAT_BUFFER = 0, // not an image: plain bytes, such as vertices
     FERRY_FORMAT_RGBA8,
-    FERRY_FORMAT_R16F,
-    FERRY_FORMAT_RG16F,
-    FERRY_FORMAT_RGBA16F,
-    FERRY_FORMAT_R32F,
-    FERRY_FORMAT_RG32F,
-    FERRY_FORMAT_RGBA32F,
+    FERRY_FORMAT_R16F, FERRY_FORMAT_RG16F, FERRY_FORMAT_RGBA16F,
+    FERRY_FORMAT_R32F, FERRY_FORMAT_RG32F, FERRY_FORMAT_RGBA32F,
+    FERRY_FORMAT_R8, FERRY_FORMAT_RG8,
+    FERRY_FORMAT_R16, FERRY_FORMAT_RG16, FERRY_FORMAT_RGBA16,
+    FERRY_FORMAT_R8UI, FERRY_FORMAT_RG8UI, FERRY_FORMAT_RGBA8UI,
+    FERRY_FORMAT_R16UI, FERRY_FORMAT_RG16UI, FERRY_FORMAT_RGBA16UI,
+    FERRY_FORMAT_R32UI, FERRY_FORMAT_RG32UI, FERRY_FORMAT_RGBA32UI,
+    FERRY_FORMAT_R8I, FERRY_FORMAT_RG8I, FERRY_FORMAT_RGBA8I,
+    FERRY_FORMAT_R16I, FERRY_FORMAT_RG16I, FERRY_FORMAT_RGBA16I,
+    FERRY_FORMAT_R32I, FERRY_FORMAT_RG32I, FERRY_FORMAT_RGBA32I,
 } ferry_format;
+// clang-format on
 
-// Give `bytes` for a buffer, or a format, width and height for an image. An image's rows are
-// tightly packed, bottom row first, one layer after another.
+// Give `bytes` for a buffer, or a format, width and height for an image, or an `object`. An image's
+// rows are tightly packed, bottom row first, one layer after another, and then the next mip level.
 typedef struct ferry_channel_desc {
     size_t bytes;
     ferry_format format;
     int width;
     int height;
-    int layers; // 0 makes a GL_TEXTURE_2D, any other number a GL_TEXTURE_2D_ARRAY
+    int layers; // of an array texture, or the depth of a 3D one. A cube map has 6, from +X to -Z
 
     // Slots in the ring, up to FERRY_MAX_DEPTH. The default, 1, shows each frame at once. A deeper
     // ring overlaps compute, copy and drawing, and shows it one frame later: see overlap_depth.
@@ -212,6 +226,26 @@ typedef struct ferry_channel_desc {
 
     // GL writes the frames and the program reads them.
     bool backward;
+
+    // The program's own GL buffer, texture or renderbuffer, to take the place of Ferry's. Its size
+    // and format are read from GL, and its contents are left as they are. Keep it alive, and give
+    // it no new storage, until the channel is destroyed. GL may use it from a view until the next
+    // begin or, backwards, from begin until submit, and at any time before the first frame.
+    unsigned int object;
+    // GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE,
+    // or GL_RENDERBUFFER. The default is a buffer or, given a format, one of the first two.
+    unsigned int target;
+    int levels; // how many mip levels a frame holds, from level 0 on. The default is 1
+
+    // Every frame is at the same address, and starts as the last one was submitted. The first
+    // starts as `object` was when the channel was made, or else as zeros. Even host memory may be
+    // read. At depth 1 on "direct", this costs no copy.
+    bool persistent;
+    // On a GPU, an image comes as `array` in place of `data`, for texture and surface objects.
+    bool as_array;
+    // Kernels store each byte of a frame once, and never read it or use atomics on it. On "staged"
+    // they may then write a small frame straight across the link, which is quicker than a copy.
+    bool write_only;
 } ferry_channel_desc;
 
 // A frame to fill. It starts with undefined contents and lasts until it is submitted. The fields
@@ -226,15 +260,17 @@ typedef struct ferry_frame {
     // pixels into it: some routes' buffers cannot be mapped. Give neither new storage, which Ferry
     // would not notice.
     unsigned int buffer;  // a buffer channel's GL buffer, which differs between slots
-    unsigned int texture; // an image channel's GL texture, always the same one
+    unsigned int texture; // an image channel's GL texture or renderbuffer, always the same one
+
+    struct cudaArray *array;            // level 0; like `data`, it may differ from frame to frame
+    struct cudaMipmappedArray *mipmaps; // all the levels, where there are several
 } ferry_frame;
 
 // A frame to read. It lasts until the channel's next call. The fields for the other direction are
-// 0. The GL objects belong to the channel, but the program may set the texture's sampling
-// parameters and generate its mipmaps.
+// 0. The program may set the sampling parameters of Ferry's texture, and generate its mipmaps.
 typedef struct ferry_view {
     unsigned int buffer;  // a buffer channel's GL buffer, which differs between slots
-    unsigned int texture; // an image channel's GL texture, always the same one
+    unsigned int texture; // an image channel's GL texture or renderbuffer, always the same one
     size_t bytes;         // as many as were submitted
     uint64_t frame;       // which submission this is, counting from 0
 
@@ -242,15 +278,27 @@ typedef struct ferry_view {
     const void *data;
     ferry_stream stream; // queue the kernels here: no other stream waits for the frame
     bool on_device;
+    struct cudaArray *array;
+    struct cudaMipmappedArray *mipmaps;
 } ferry_view;
+
+// A frame in the program's own memory.
+typedef struct ferry_source {
+    const void *data;    // host memory, or the memory of any visible GPU
+    size_t pitch;        // the bytes from one of an image's rows to the next; 0 if they are tight
+    ferry_stream stream; // the one that writes `data`. NULL is CUDA's legacy default stream
+    bool top_first;      // an image's top row comes first, as in most files and arrays
+    size_t bytes;        // how many of a buffer's bytes to send; 0 sends them all
+} ferry_source;
 
 // The bytes in one frame of such a channel; 0 if its format or size makes no sense.
 size_t ferry_channel_bytes(const ferry_channel_desc *desc);
 
 // Allocates the ring and sends a test pattern through every slot. A route that fails gives way to
 // the next on the same GPU, unless it was asked for by name.
-// Errors: ARGUMENT, STATE (the wrong GL context or none, or a dry run), REFUSED (past GL's limits),
-// MEMORY, CUDA, GL, DEVICE_LOST. On failure *created is NULL.
+// Errors: ARGUMENT, STATE (the wrong GL context or none, or a dry run), REFUSED (past GL's limits,
+// or a format that is not listed above), MEMORY, CUDA, GL, DEVICE_LOST. On failure *created is
+// NULL.
 ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
                                   ferry_channel **created);
 
@@ -261,11 +309,16 @@ void ferry_channel_destroy(ferry_channel *channel);
 // The number of slots in the ring.
 int ferry_channel_depth(const ferry_channel *channel);
 
+// The channel's descriptor, with every default filled in. An image channel's `object` is its
+// texture, which can be attached to a framebuffer at once. Valid until the channel is destroyed.
+const ferry_channel_desc *ferry_channel_get_desc(const ferry_channel *channel);
+
 // Each gives a channel a new size between frames, and tests the new ring as ferry_channel_create
 // does. Frames on their way are dropped, and the numbering goes on. The texture keeps its name.
 // Asking for the present size does nothing.
-// Errors: those of ferry_channel_create, and STATE in mid-frame. The channel is then as it was,
-// unless GL had no memory for the texture, which breaks it.
+// Errors: those of ferry_channel_create, STATE in mid-frame, and ARGUMENT if the channel is
+// persistent or has the program's object. The channel is then as it was, unless GL had no memory
+// for the texture or the GPU was lost, which breaks it.
 ferry_status ferry_channel_resize(ferry_channel *channel, size_t bytes);
 ferry_status ferry_channel_resize_image(ferry_channel *channel, int width, int height);
 
@@ -276,12 +329,22 @@ ferry_status ferry_channel_resize_image(ferry_channel *channel, int width, int h
 // "direct", for the whole stream. STATE if one is already started.
 ferry_status ferry_channel_begin(ferry_channel *channel, const ferry_frame **frame);
 
-// Ends the frame. It too may wait for this slot's last reader. Only on "direct" does it wait for
-// the frame's kernels. STATE if no frame is started.
+// Starts a frame on each of several channels of one `ferry`. On "direct" the GPU then changes from
+// GL to CUDA once for them all. It changes back once if all are submitted before any is viewed.
+ferry_status ferry_channel_begin_all(ferry_channel *const *channels, int count,
+                                     const ferry_frame **frames);
+
+// Ends the frame. It too may wait for this slot's last reader, but never for the frame's own
+// kernels. STATE if no frame is started.
 ferry_status ferry_channel_submit(ferry_channel *channel);
 
 // The same, but only a buffer's first `bytes` travel, from 0 up to its size. ARGUMENT for more.
 ferry_status ferry_channel_submit_bytes(ferry_channel *channel, size_t bytes);
+
+// Begins a frame, copies the source into it and submits it. The copy follows the work that is on
+// the source's stream, and later work there follows the copy. Unless the memory is the compute
+// GPU's, the call waits for both. ARGUMENT for a channel that is backward or gives arrays.
+ferry_status ferry_channel_send(ferry_channel *channel, const ferry_source *source);
 
 // The frame to read now: the newest. In a ring deeper than 1, the first view after a submit gives
 // the frame before that. Waits for the frame to arrive, and never goes back to an older one.

@@ -8,8 +8,9 @@ static ferry_status create(ferry_slot *slot) {
 }
 
 static ferry_status map(ferry_slot *slot, GLbitfield access) {
-    return FERRY_TRACED(FERRY_TRACE_WAIT, ferry_gl_buffer_map(&slot->ends->gl, slot->buffer,
-                                                              slot->bytes, access, &slot->data));
+    return FERRY_TRACED(FERRY_TRACE_WAIT,
+                        ferry_gl_buffer_map(&slot->ends->gl, slot->buffer, slot->bytes, access,
+                                            &slot->memory.data));
 }
 
 // INVALIDATE lets GL hand out fresh memory rather than wait for the last frame to be drawn.
@@ -22,9 +23,9 @@ static ferry_status map_to_read(ferry_slot *slot) {
 }
 
 static ferry_status unmap(ferry_slot *slot) {
-    if (!slot->data)
+    if (!slot->memory.data)
         return FERRY_OK;
-    slot->data = NULL;
+    slot->memory.data = NULL;
     return ferry_gl_buffer_unmap(&slot->ends->gl, slot->buffer);
 }
 

@@ -17,6 +17,7 @@ typedef struct imported_slot {
     CUmemGenericAllocationHandle memory;
     CUdeviceptr address;
     GLuint memory_object;
+    GLuint scratch; // a buffer of one byte
     DRIVER_FUNCTIONS(FERRY_SYMBOL_MEMBER)
 } imported_slot;
 
@@ -50,7 +51,7 @@ static ferry_status export_memory(ferry_slot *slot, int *descriptor) {
     TRY_DRIVER(cuMemCreate, &self->memory, self->bytes, &kind, 0);
     TRY_DRIVER(cuMemAddressReserve, &self->address, self->bytes, 0, 0, 0);
     TRY_DRIVER(cuMemMap, self->address, self->bytes, 0, self->memory, 0);
-    slot->data = (void *)(uintptr_t)self->address; // NOLINT(performance-no-int-to-ptr)
+    slot->memory.data = (void *)(uintptr_t)self->address; // NOLINT(performance-no-int-to-ptr)
     const CUmemAccessDesc access = {gpu, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     TRY_DRIVER(cuMemSetAccess, self->address, self->bytes, &access, 1);
     TRY_DRIVER(cuMemExportToShareableHandle, descriptor, self->memory,
@@ -76,6 +77,7 @@ static ferry_status create(ferry_slot *slot) {
         return FERRY_RAISE(FERRY_ERROR_REFUSED,
                            "this GL lacks GL_EXT_memory_object_fd; ask for the direct route");
     FERRY_TRY(ferry_sync_create(slot));
+    FERRY_TRY(ferry_gl_buffer_create(gl, 1, GL_DYNAMIC_COPY, &self->scratch));
     int descriptor = -1;
     FERRY_TRY(export_memory(slot, &descriptor));
     const ferry_status status = import_memory(gl, self, descriptor);
@@ -93,16 +95,25 @@ static ferry_status create(ferry_slot *slot) {
     return ferry_gl_check(gl, "glBufferStorageMemEXT");
 }
 
+// After one glGetBufferSubData, NVIDIA's GL answers the next from a copy of its own, until it has
+// written to the buffer itself. So it is made to write one byte back where it was.
+static ferry_status show_to_gl(ferry_slot *slot) {
+    const imported_slot *self = slot->state;
+    FERRY_TRY(ferry_await_kernels(slot));
+    FERRY_TRY(ferry_gl_buffer_copy(&slot->ends->gl, slot->buffer, 0, self->scratch, 0, 1));
+    return ferry_gl_buffer_copy(&slot->ends->gl, self->scratch, 0, slot->buffer, 0, 1);
+}
+
 // GL holds the memory for as long as its own queued commands need it.
 static void destroy(ferry_slot *slot) {
     const imported_slot *self = slot->state;
     const ferry_gl *gl = &slot->ends->gl;
     ferry_sync_destroy(slot);
-    gl->DeleteBuffers(1, &slot->buffer);
+    gl->DeleteBuffers(2, (GLuint[]){slot->buffer, self->scratch});
     slot->buffer = 0;
     if (self->memory_object && !gl->abandoned)
         CALL_GL(glDeleteMemoryObjectsEXT, 1, &self->memory_object);
-    if (slot->data)
+    if (slot->memory.data)
         (void)self->cuMemUnmap(self->address, self->bytes);
     if (self->address)
         (void)self->cuMemAddressFree(self->address, self->bytes);
@@ -111,11 +122,12 @@ static void destroy(ferry_slot *slot) {
 }
 
 const ferry_transport ferry_transport_imported = {
+    .keeps_contents = true,
     .state_bytes = sizeof(imported_slot),
     .create = create,
     .forward = {.begin = ferry_await_gl,
                 .submit = ferry_signal_kernels,
-                .show = ferry_await_kernels,
+                .show = show_to_gl,
                 .retire = ferry_signal_gl},
     .backward = {.begin = ferry_await_kernels,
                  .submit = ferry_signal_gl,

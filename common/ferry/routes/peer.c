@@ -7,6 +7,7 @@
 // memory, and the code is the same.
 //
 // The host waits for the kernels. If one GPU waited for the other, a fault would hang it.
+#include "ferry/gpu.h"
 #include "ferry/registered.h"
 #include "ferry/sync.h"
 
@@ -58,25 +59,31 @@ static ferry_status create_display_side(ferry_slot *slot) {
 }
 
 static ferry_status create(ferry_slot *slot) {
-    FERRY_TRY_CUDA(cudaMalloc, &slot->data, slot->bytes);
+    FERRY_TRY_CUDA(cudaMalloc, &slot->memory.data, slot->bytes);
     FERRY_TRY(ferry_sync_create(slot));
     return on_display(create_display_side, slot);
 }
 
 // ---- Each frame ---------------------------------------------------------------------------------
 
-// Unmapping waits for the copy, so both ends are free again when this returns.
 static ferry_status copy(ferry_slot *slot) {
     peer_slot *peer = slot->state;
     const int here = slot->ends->device, there = slot->ends->display_device;
-    FERRY_TRY(ferry_registered_map(&peer->buffer));
+    ferry_memory mapped = {0};
+    FERRY_TRY(ferry_registered_find(&peer->buffer, slot, &mapped));
     if (slot->backward)
-        FERRY_TRY_COPY(cudaMemcpyPeerAsync, slot->data, here, peer->buffer.address, there,
+        FERRY_TRY_COPY(cudaMemcpyPeerAsync, slot->memory.data, here, mapped.data, there,
                        slot->length, peer->stream);
     else
-        FERRY_TRY_COPY(cudaMemcpyPeerAsync, peer->buffer.address, there, slot->data, here,
+        FERRY_TRY_COPY(cudaMemcpyPeerAsync, mapped.data, there, slot->memory.data, here,
                        slot->length, peer->stream);
-    return ferry_registered_unmap(&peer->buffer);
+    return FERRY_OK;
+}
+
+// Unmapping waits for the copy, so both ends are free again when this returns.
+static ferry_status map_and_copy(ferry_slot *slot) {
+    ferry_registered_ask(&((peer_slot *)slot->state)->buffer, slot, FERRY_SIDE_GL, copy);
+    return ferry_registered_switch(slot->ends);
 }
 
 static ferry_status cross(ferry_slot *slot) {
@@ -84,7 +91,7 @@ static ferry_status cross(ferry_slot *slot) {
     if (slot->ends->device == slot->ends->display_device)
         FERRY_TRY_WAIT(cudaStreamSynchronize, slot->ends->compute);
     FERRY_TRY(ferry_await_kernels(slot));
-    return on_display(copy, slot);
+    return on_display(map_and_copy, slot);
 }
 
 static void destroy(ferry_slot *slot) {
@@ -96,11 +103,12 @@ static void destroy(ferry_slot *slot) {
         FERRY_CUDA_QUIETLY(cudaStreamDestroy, peer->stream);
         FERRY_CUDA_QUIETLY(cudaSetDevice, slot->ends->device);
     }
-    if (slot->data)
-        FERRY_CUDA_QUIETLY(cudaFree, slot->data);
+    if (slot->memory.data)
+        FERRY_CUDA_QUIETLY(cudaFree, slot->memory.data);
 }
 
 const ferry_transport ferry_transport_peer = {
+    .keeps_contents = true,
     .state_bytes = sizeof(peer_slot),
     .open = enable_peers,
     .create = create,

@@ -4,37 +4,57 @@
 //     copy stream                    | copy n      | copy n+1 |
 //     GL                             | draw n-1    | draw n   |
 //
-// The GPU's copy engine can only reach page-locked memory, and there are two ways to get some:
+// The GPU's copy engine can only reach page-locked memory, and there are three ways to get some:
 //
-//     mapped   lock the GL buffer's own persistent mapping. The copy is then the whole journey.
-//     upload   have CUDA allocate it, and pass it on with glBufferSubData. That costs a second
-//              copy, by the CPU, but works on any GL.
+//     mapped   CUDA locks the GL buffer's own persistent mapping. The copy is the whole journey.
+//     pinned   CUDA locks pages of ours, and GL makes its buffer of them. So it is here too.
+//     upload   CUDA allocates it, and the CPU copies it on into GL's buffer. That works on any GL.
+#include <sys/mman.h>
+
+#include "ferry/counter.h"
 #include "ferry/sync.h"
+#include "ferry/workers.h"
+
+enum {
+    // Up to this, queueing a copy takes longer than a kernel's own stores across the link.
+    MOST_BYTES_UNCOPIED = 128 << 10,
+    // Below this, glBufferSubData is over before a worker has woken.
+    LEAST_BYTES_FOR_WORKERS = 256 << 10,
+};
 
 typedef struct staged_slot {
-    void *host;         // set once it is page-locked
-    cudaEvent_t copied; // the copy is done with `host` and the slot's `data`
+    void *host;            // set once it is page-locked
+    cudaEvent_t copied;    // the copy engine is done with `host` and the slot's memory
+    bool uncopied;         // the slot's memory is `host` itself
+    ferry_counter written; // by the kernels, where there is no copy
+    void *pages;           // that GL's buffer is made of, or NULL
+    ferry_copy upload;     // between `host` and GL's mapping
 } staged_slot;
 
-// ---- What both ways do -------------------------------------------------------------------------
+// ---- What every way does ------------------------------------------------------------------------
 
 static ferry_status create_device_side(ferry_slot *slot) {
     staged_slot *staged = slot->state;
-    FERRY_TRY_CUDA(cudaMalloc, &slot->data, slot->bytes);
+    FERRY_TRY_CUDA(cudaMalloc, &slot->memory.data, slot->bytes);
     FERRY_TRY_CUDA(cudaEventCreateWithFlags, &staged->copied, cudaEventDisableTiming);
     return ferry_sync_create(slot);
 }
 
-static ferry_status queue_copy(ferry_slot *slot) {
-    const staged_slot *staged = slot->state;
+// Once the kernels are done. The stream calls `before` and `after`, where they are not NULL.
+static ferry_status queue_copy(ferry_slot *slot, cudaHostFn_t before, cudaHostFn_t after) {
+    staged_slot *staged = slot->state;
     cudaStream_t stream = slot->ends->copy;
     FERRY_TRY_CUDA(cudaStreamWaitEvent, stream, slot->kernels_done, 0);
+    if (before)
+        FERRY_TRY_CUDA(cudaLaunchHostFunc, stream, before, &staged->upload);
     if (slot->backward)
-        FERRY_TRY_COPY(cudaMemcpyAsync, slot->data, staged->host, slot->length,
+        FERRY_TRY_COPY(cudaMemcpyAsync, slot->memory.data, staged->host, slot->length,
                        cudaMemcpyHostToDevice, stream);
     else
-        FERRY_TRY_COPY(cudaMemcpyAsync, staged->host, slot->data, slot->length,
+        FERRY_TRY_COPY(cudaMemcpyAsync, staged->host, slot->memory.data, slot->length,
                        cudaMemcpyDeviceToHost, stream);
+    if (after)
+        FERRY_TRY_CUDA(cudaLaunchHostFunc, stream, after, &staged->upload);
     FERRY_TRY_CUDA(cudaEventRecord, staged->copied, stream);
     return FERRY_OK;
 }
@@ -54,43 +74,73 @@ static ferry_status await_copy(ferry_slot *slot) {
 
 static ferry_status send(ferry_slot *slot) {
     FERRY_TRY(ferry_signal_kernels(slot));
-    return queue_copy(slot);
+    return queue_copy(slot, NULL, NULL);
 }
 
 static ferry_status fetch(ferry_slot *slot) {
-    FERRY_TRY(queue_copy(slot));
+    FERRY_TRY(queue_copy(slot, NULL, NULL));
     return hold_kernels_for_copy(slot);
 }
 
 static void destroy_slot(ferry_slot *slot, cudaError_t (*release_host)(void *)) {
-    const staged_slot *staged = slot->state;
+    staged_slot *staged = slot->state;
     ferry_sync_destroy(slot);
     FERRY_CUDA_QUIETLY(cudaStreamSynchronize, slot->ends->copy);
+    ferry_counter_destroy(&staged->written);
+    if (staged->upload.workers)
+        ferry_copy_finish(&staged->upload);
     if (staged->copied)
         FERRY_CUDA_QUIETLY(cudaEventDestroy, staged->copied);
-    if (slot->data)
-        FERRY_CUDA_QUIETLY(cudaFree, slot->data);
+    if (slot->memory.data && !staged->uncopied)
+        FERRY_CUDA_QUIETLY(cudaFree, slot->memory.data);
     if (staged->host)
         ferry_cuda_succeeded(release_host(staged->host));
 }
 
-// ---- mapped. GL knows nothing of the copy engine, so a fence keeps the two apart ----------------
-
-static ferry_status mapped_create(ferry_slot *slot) {
-    staged_slot *staged = slot->state;
-    void *mapping = NULL;
-    FERRY_TRY(ferry_gl_buffer_create_mapped(&slot->ends->gl, slot->bytes,
-                                            slot->backward ? GL_DYNAMIC_STORAGE_BIT : 0,
-                                            &slot->buffer, &mapping));
-    FERRY_TRY_CUDA(cudaHostRegister, mapping, slot->bytes, cudaHostRegisterDefault);
-    staged->host = mapping;
-    return create_device_side(slot);
+static const char *lacks_mappings(const ferry_gl *gl) {
+    return gl->BufferStorage ? NULL : "GL_ARB_buffer_storage";
 }
 
-// The wait for GL comes here and not in `begin`, so that the kernels run meanwhile.
+// ---- mapped. GL knows nothing of the copy engine, so a fence keeps the two apart ----------------
+
+static ferry_status lock(ferry_slot *slot, void *memory) {
+    staged_slot *staged = slot->state;
+    FERRY_TRY_CUDA(cudaHostRegister, memory, slot->bytes, cudaHostRegisterMapped);
+    staged->host = memory;
+    staged->uncopied = slot->write_only && slot->bytes <= MOST_BYTES_UNCOPIED &&
+                       ferry_counter_create(&staged->written, slot->ends->compute);
+    if (!staged->uncopied)
+        return create_device_side(slot);
+    FERRY_TRY_CUDA(cudaHostGetDevicePointer, &slot->memory.data, memory, 0);
+    return FERRY_OK;
+}
+
+static ferry_status mapped_create(ferry_slot *slot) {
+    void *mapping = NULL;
+    // READ and CLIENT_STORAGE steer the driver to ordinary system memory, which CUDA can lock.
+    const GLbitfield flags = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_CLIENT_STORAGE_BIT |
+                             (slot->backward ? GL_DYNAMIC_STORAGE_BIT : 0);
+    FERRY_TRY(ferry_gl_buffer_create_mapped(&slot->ends->gl, slot->bytes, flags, &slot->buffer,
+                                            &mapping));
+    return lock(slot, mapping);
+}
+
+static ferry_status mapped_begin(ferry_slot *slot) {
+    const staged_slot *staged = slot->state;
+    return staged->uncopied ? ferry_await_gl(slot) : hold_kernels_for_copy(slot);
+}
+
+// With a copy, the wait for GL comes here and not in `begin`, so that the kernels run meanwhile.
 static ferry_status mapped_send(ferry_slot *slot) {
+    staged_slot *staged = slot->state;
     FERRY_TRY(ferry_await_gl(slot));
-    return send(slot);
+    return staged->uncopied ? ferry_counter_signal(&staged->written) : send(slot);
+}
+
+static ferry_status mapped_show(ferry_slot *slot) {
+    const staged_slot *staged = slot->state;
+    return staged->uncopied ? FERRY_TRACED(FERRY_TRACE_WAIT, ferry_counter_await(&staged->written))
+                            : await_copy(slot);
 }
 
 static ferry_status mapped_fetch(ferry_slot *slot) {
@@ -102,7 +152,85 @@ static void mapped_destroy(ferry_slot *slot) {
     destroy_slot(slot, ferry_cuda.cudaHostUnregister);
 }
 
-// ---- upload. GL is done with `host` when its call returns, so there is no fence -----------------
+// ---- pinned. Only the making differs from mapped ------------------------------------------------
+
+static const char *lacks_pinning(const ferry_gl *gl) {
+    return ferry_gl_has_extension(gl, "GL_AMD_pinned_memory") ? NULL : "GL_AMD_pinned_memory";
+}
+
+// The display's driver takes only anonymous pages, which cudaMallocHost's are not. CUDA locks them
+// first, since locking may move them.
+static ferry_status pinned_create(ferry_slot *slot) {
+    staged_slot *staged = slot->state;
+    void *pages =
+        mmap(NULL, slot->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    staged->pages = pages == MAP_FAILED ? NULL : pages;
+    // After a fork, copy-on-write would give this process new pages that neither GPU knows of.
+    if (!staged->pages || madvise(pages, slot->bytes, MADV_DONTFORK) != 0)
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "out of memory for %zu bytes of pages", slot->bytes);
+    FERRY_TRY(lock(slot, pages));
+    return ferry_gl_buffer_wrap(&slot->ends->gl, slot->bytes, pages, &slot->buffer);
+}
+
+// A buffer that outlives Ferry, in a context that is out of reach, keeps its pages.
+static void pinned_destroy(ferry_slot *slot) {
+    const staged_slot *staged = slot->state;
+    const ferry_gl *gl = &slot->ends->gl;
+    mapped_destroy(slot);
+    if (!staged->pages || gl->abandoned)
+        return;
+    gl->DeleteBuffers(1, &slot->buffer);
+    slot->buffer = 0;
+    gl->Finish();
+    munmap(staged->pages, slot->bytes);
+}
+
+// ---- upload, by workers into a persistent mapping. The copy stream sets them going --------------
+
+static ferry_status threaded_create(ferry_slot *slot) {
+    staged_slot *staged = slot->state;
+    ferry_ends *ends = slot->ends;
+    // With one access only, the driver may choose the memory that suits its GPU best.
+    const GLbitfield flags =
+        slot->backward ? GL_MAP_READ_BIT | GL_DYNAMIC_STORAGE_BIT : GL_MAP_WRITE_BIT;
+    void *mapping = NULL;
+    FERRY_TRY(
+        ferry_gl_buffer_create_mapped(&ends->gl, slot->bytes, flags, &slot->buffer, &mapping));
+    FERRY_TRY_CUDA(cudaMallocHost, &staged->host, slot->bytes);
+    if (!ends->workers)
+        FERRY_TRY(ferry_workers_start(&ends->workers));
+    staged->upload = slot->backward ? (ferry_copy){ends->workers, staged->host, mapping}
+                                    : (ferry_copy){ends->workers, mapping, staged->host};
+    return create_device_side(slot);
+}
+
+// The stream starts the workers before it records the event, so the event is awaited first.
+static ferry_status await_workers(ferry_slot *slot) {
+    FERRY_TRY(await_copy(slot));
+    ferry_trace_push(FERRY_TRACE_COPY);
+    ferry_copy_finish(&((staged_slot *)slot->state)->upload);
+    return ferry_trace_pop(FERRY_OK);
+}
+
+static ferry_status threaded_send(ferry_slot *slot) {
+    // The slot's last frame may never have been shown, and so never awaited.
+    FERRY_TRY(await_workers(slot));
+    FERRY_TRY(ferry_await_gl(slot));
+    ((staged_slot *)slot->state)->upload.bytes = slot->length;
+    FERRY_TRY(ferry_signal_kernels(slot));
+    return queue_copy(slot, NULL, ferry_copy_start);
+}
+
+static ferry_status threaded_fetch(ferry_slot *slot) {
+    ferry_copy *upload = &((staged_slot *)slot->state)->upload;
+    FERRY_TRY(ferry_await_gl(slot));
+    upload->bytes = slot->length;
+    ferry_copy_start(upload);
+    FERRY_TRY(queue_copy(slot, ferry_copy_finish, NULL));
+    return hold_kernels_for_copy(slot);
+}
+
+// ---- upload, by glBufferSubData. GL is done with `host` when that returns, so there is no fence -
 
 static ferry_status upload_create(ferry_slot *slot) {
     staged_slot *staged = slot->state;
@@ -132,30 +260,53 @@ static void upload_destroy(ferry_slot *slot) {
     destroy_slot(slot, ferry_cuda.cudaFreeHost);
 }
 
-// ---- The two ways, best first -------------------------------------------------------------------
+// ---- The ways, best first -----------------------------------------------------------------------
 
-static const ferry_transport by_upload = {
+#define EVERY_WAY .keeps_contents = true, .state_bytes = sizeof(staged_slot)
+#define SHARED_FORWARD                                                                             \
+    { mapped_begin, mapped_send, mapped_show, ferry_signal_gl }
+#define SHARED_BACKWARD                                                                            \
+    { await_copy, ferry_signal_gl, mapped_fetch, ferry_signal_kernels }
+
+static const ferry_transport by_sub_data = {
     .staging = FERRY_STAGING_UPLOAD,
-    .state_bytes = sizeof(staged_slot),
+    EVERY_WAY,
     .create = upload_create,
     .forward = {.begin = hold_kernels_for_copy, .submit = send, .show = upload},
     .backward = {.show = download, .retire = ferry_signal_kernels},
     .destroy = upload_destroy,
 };
 
+static const ferry_transport by_workers = {
+    .staging = FERRY_STAGING_UPLOAD,
+    .next = &by_sub_data,
+    .least_bytes = LEAST_BYTES_FOR_WORKERS,
+    .lacking = lacks_mappings,
+    EVERY_WAY,
+    .create = threaded_create,
+    .forward = {hold_kernels_for_copy, threaded_send, await_workers, ferry_signal_gl},
+    .backward = {await_copy, ferry_signal_gl, threaded_fetch, ferry_signal_kernels},
+    .destroy = upload_destroy,
+};
+
+static const ferry_transport by_pinning = {
+    .staging = FERRY_STAGING_PINNED,
+    .next = &by_workers,
+    .lacking = lacks_pinning,
+    EVERY_WAY,
+    .create = pinned_create,
+    .forward = SHARED_FORWARD,
+    .backward = SHARED_BACKWARD,
+    .destroy = pinned_destroy,
+};
+
 const ferry_transport ferry_transport_staged = {
     .staging = FERRY_STAGING_MAPPED,
-    .next = &by_upload,
-    .needs_buffer_storage = true,
-    .state_bytes = sizeof(staged_slot),
+    .next = &by_pinning,
+    .lacking = lacks_mappings,
+    EVERY_WAY,
     .create = mapped_create,
-    .forward = {.begin = hold_kernels_for_copy,
-                .submit = mapped_send,
-                .show = await_copy,
-                .retire = ferry_signal_gl},
-    .backward = {.begin = await_copy,
-                 .submit = ferry_signal_gl,
-                 .show = mapped_fetch,
-                 .retire = ferry_signal_kernels},
+    .forward = SHARED_FORWARD,
+    .backward = SHARED_BACKWARD,
     .destroy = mapped_destroy,
 };

@@ -1,0 +1,177 @@
+#include "ferry/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "ferry/error.h"
+
+enum {
+    MOST_WORKERS = 8, // more only contend for the memory's bandwidth
+    PIECE_BYTES = 256 << 10,
+};
+
+struct ferry_workers {
+    pthread_mutex_t lock;
+    pthread_cond_t work_came;
+    pthread_cond_t copy_finished;
+    ferry_copy *queue; // those with pieces that nobody has taken, oldest first
+    bool stopping;
+    int count;
+    pthread_t threads[MOST_WORKERS];
+};
+
+// ---- Leaving the process ------------------------------------------------------------------------
+
+// A driver may unmap its buffers as the process exits, so no worker may be writing to one by then.
+// This handler is registered after the driver's, and so runs before them.
+static atomic_bool exiting;
+static atomic_int copying;
+
+static void halt_at_exit(void) {
+    exiting = true;
+    while (copying > 0)
+        sched_yield();
+}
+
+static void forget_in_child(void) {
+    copying = 0;
+}
+
+static bool has_handlers;
+
+static void register_handlers(void) {
+    has_handlers = pthread_atfork(NULL, NULL, forget_in_child) == 0 && atexit(halt_at_exit) == 0;
+}
+
+// ---- Copying ------------------------------------------------------------------------------------
+
+// Streaming stores go round the cache. An ordinary store first reads the line that it will replace,
+// which wastes a third of the memory's bandwidth, and no core is going to read these bytes.
+static void stream_bytes(char *to, const char *from, size_t bytes) {
+    size_t done = 0;
+#ifdef __SSE2__
+    for (; (uintptr_t)to % sizeof(__m128i) == 0 && done + sizeof(__m128i) <= bytes;
+         done += sizeof(__m128i))
+        _mm_stream_si128((void *)(to + done), _mm_loadu_si128((const void *)(from + done)));
+    _mm_sfence();
+#endif
+    memcpy(to + done, from + done, bytes - done);
+}
+
+static ferry_copy **place_of(ferry_workers *self, const ferry_copy *copy) {
+    ferry_copy **place = &self->queue;
+    while (*place != copy)
+        place = &(*place)->next;
+    return place;
+}
+
+// The lock is held before and after, but not during the copy itself.
+static void copy_piece(ferry_workers *self, ferry_copy *copy) {
+    const size_t offset = copy->bytes - copy->untaken;
+    const size_t bytes = copy->untaken < PIECE_BYTES ? copy->untaken : PIECE_BYTES;
+    copy->untaken -= bytes;
+    if (copy->untaken == 0)
+        *place_of(self, copy) = copy->next;
+    pthread_mutex_unlock(&self->lock);
+    stream_bytes((char *)copy->to + offset, (const char *)copy->from + offset, bytes);
+    pthread_mutex_lock(&self->lock);
+    copy->unfinished -= bytes;
+    if (copy->unfinished == 0)
+        pthread_cond_broadcast(&self->copy_finished);
+}
+
+static void *work(void *workers) {
+    ferry_workers *self = workers;
+    pthread_mutex_lock(&self->lock);
+    while (!self->stopping) {
+        copying++;
+        const bool has_work = self->queue && !exiting;
+        if (has_work)
+            copy_piece(self, self->queue);
+        copying--;
+        if (!has_work)
+            pthread_cond_wait(&self->work_came, &self->lock);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+void ferry_copy_start(void *copy) {
+    ferry_copy *started = copy;
+    ferry_workers *self = started->workers;
+    pthread_mutex_lock(&self->lock);
+    started->untaken = started->unfinished = started->bytes;
+    started->next = NULL;
+    if (started->bytes > 0)
+        *place_of(self, NULL) = started;
+    for (size_t i = 0; i < (size_t)self->count && i * PIECE_BYTES < started->bytes; i++)
+        pthread_cond_signal(&self->work_came);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void ferry_copy_finish(void *copy) {
+    ferry_copy *awaited = copy;
+    ferry_workers *self = awaited->workers;
+    pthread_mutex_lock(&self->lock);
+    while (awaited->unfinished > 0) {
+        if (awaited->untaken > 0)
+            copy_piece(self, awaited);
+        else
+            pthread_cond_wait(&self->copy_finished, &self->lock);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+// ---- Starting and stopping ----------------------------------------------------------------------
+
+// Half the cores are left to the program and to GL.
+static int workers_wanted(void) {
+    cpu_set_t cores;
+    const int half = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) / 2 : 1;
+    return half < 1 ? 1 : half < MOST_WORKERS ? half : MOST_WORKERS;
+}
+
+ferry_status ferry_workers_start(ferry_workers **started) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_handlers);
+    ferry_workers *self = has_handlers ? malloc(sizeof *self) : NULL;
+    if (!self)
+        return FERRY_RAISE(FERRY_ERROR_MEMORY, "out of memory for the threads that upload");
+    *self = (ferry_workers){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                            PTHREAD_COND_INITIALIZER};
+    // Signals are for the program's own threads, and a new thread inherits this mask.
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    // With fewer threads, or none, the one that waits does the rest.
+    const int wanted = workers_wanted();
+    while (self->count < wanted &&
+           pthread_create(&self->threads[self->count], NULL, work, self) == 0)
+        pthread_setname_np(self->threads[self->count++], "ferry upload");
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    *started = self;
+    return FERRY_OK;
+}
+
+void ferry_workers_stop(ferry_workers *self) {
+    if (!self)
+        return;
+    pthread_mutex_lock(&self->lock);
+    self->stopping = true;
+    pthread_cond_broadcast(&self->work_came);
+    pthread_mutex_unlock(&self->lock);
+    for (int i = 0; i < self->count; i++)
+        pthread_join(self->threads[i], NULL);
+    pthread_cond_destroy(&self->work_came);
+    pthread_cond_destroy(&self->copy_finished);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
