@@ -28,7 +28,7 @@ static void print_heading(const bench_results *results, FILE *file) {
     fprintf(file, "<text x='%d' y='30' font-size='17' font-weight='600'>Frames from ", MARGIN);
     print_name(results->compute, file);
     fprintf(file, " to GL, in GB/s</text>\n<text x='%d' y='51' fill='#59636e'>Depth %d, into ",
-            MARGIN, results->depth);
+            MARGIN, results->load.depth);
     print_name(results->display, file);
     fprintf(file, ", which %s</text>\n", bench_reading_label(results));
 }

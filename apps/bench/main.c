@@ -12,6 +12,9 @@ typedef struct options {
     int route; // 0 for all, or the number of a row, counting from 1
     int64_t kibibytes;
     int64_t depth;
+    bool image;
+    int64_t channels;
+    double draw_ms;
     double seconds;
     bool json;
     const char *chart;
@@ -34,6 +37,11 @@ static const ferry_param params[] = {
     {"kib", PARAM_INTEGER, FIELD(kibibytes), "N", NULL, 1, 1 << 20, "time only frames of N KiB"},
     {"depth", PARAM_INTEGER, FIELD(depth), "N", "3", 1, FERRY_MAX_DEPTH,
      "slots in every route's ring"},
+    {"image", PARAM_SWITCH, FIELD(image), .help = "time RGBA8 textures in place of buffers"},
+    {"channels", PARAM_POWER_OF_TWO, FIELD(channels), "N", "1", 1, BENCH_MOST_CHANNELS,
+     "share each frame among N channels"},
+    {"draw-ms", PARAM_REAL, FIELD(draw_ms), "MS", "0", 0, 100,
+     "draw for this long, and time what a frame adds to it"},
     {"seconds", PARAM_REAL, FIELD(seconds), "S", "0.3", 0.001, 60,
      "how long to time each route at each size"},
     {"json", PARAM_SWITCH, FIELD(json), .help = "print JSON in place of the table"},
@@ -95,8 +103,9 @@ static const char *note_on(const bench_row *row, const ferry_info *info) {
         return "one GPU is at both ends; --device can name another";
     ferry_staging taken = FERRY_STAGING_AUTO;
     if (row->route == FERRY_ROUTE_STAGED && row->staging == FERRY_STAGING_AUTO &&
-        ferry_staging_named(info->staging, &taken) && taken == FERRY_STAGING_UPLOAD)
-        return "uploaded, since CUDA cannot lock GL's memory";
+        ferry_staging_named(info->staging, &taken) && taken != FERRY_STAGING_MAPPED)
+        return taken == FERRY_STAGING_UPLOAD ? "uploaded, since CUDA cannot lock GL's memory"
+                                             : "pinned, since CUDA cannot lock GL's memory";
     return NULL;
 }
 
@@ -114,7 +123,8 @@ static void measure_row(bench_results *results, bench_row *row, ferry_desc desc,
     if (FERRY_WITH_CUDA && row->route == FERRY_ROUTE_AUTO)
         method = row == results->rows ? &bench_link : &bench_naive;
     for (int size = 0; size < results->size_count; size++) {
-        bench_run run = {opened, results->sizes[size], results->depth, &row->cells[size]};
+        bench_run run = {opened, results->sizes[size] / (size_t)results->load.channels,
+                         results->load, &row->cells[size]};
         bench_measure(method, &run, seconds);
     }
     row->note = note_on(row, ferry_get_info(opened));
@@ -147,7 +157,8 @@ static bool measure_rows(bench_results *results, ferry_desc desc, double seconds
 }
 
 static bool measure(const options *chosen, bench_results *results) {
-    results->depth = (int)chosen->depth;
+    results->load =
+        (bench_load){chosen->image, (int)chosen->channels, (int)chosen->depth, chosen->draw_ms};
     if (chosen->kibibytes > 0) {
         results->size_count = 1;
         results->sizes[0] = (size_t)chosen->kibibytes << 10U;
@@ -225,6 +236,10 @@ int main(int argc, char **argv) {
                              (ferry_request_text){"auto", chosen.device, "auto"},
                              ferry_request_variables(), &error)) {
         ferry_say("%s", error.text);
+        return FERRY_EXIT_USAGE;
+    }
+    if (chosen.chart && chosen.draw_ms > 0) {
+        ferry_say("--chart shows speeds, which --draw-ms hides; drop one of them");
         return FERRY_EXIT_USAGE;
     }
     if (!ferry_output_is_apart_from_results("chart", chosen.chart))

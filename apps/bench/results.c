@@ -7,7 +7,9 @@
 
 double bench_gb_per_s(const bench_results *results, const bench_row *row, int size) {
     const bench_cell *cell = &row->cells[size];
-    return cell->verified ? (double)results->sizes[size] / cell->us / 1e3 : (double)NAN;
+    return cell->verified && results->load.draw_ms == 0
+               ? (double)results->sizes[size] / cell->us / 1e3
+               : (double)NAN;
 }
 
 static double share_of_link(const bench_results *results, const bench_row *row, int size) {
@@ -15,6 +17,8 @@ static double share_of_link(const bench_results *results, const bench_row *row, 
 }
 
 const char *bench_reading_label(const bench_results *results) {
+    if (results->load.image)
+        return "reads two texels of each frame";
     return results->read_in_place ? "reads two words of each frame, in place"
                                   : "copies each frame whole";
 }
@@ -57,7 +61,15 @@ void bench_print_table(const bench_results *results, FILE *file) {
     const bench_row *end = results->rows + results->row_count;
     fprintf(file, "Compute  %s\n", ferry_printable(results->compute).text);
     fprintf(file, "Display  %s, which %s\nDepth    %d, on every route\n",
-            ferry_printable(results->display).text, bench_reading_label(results), results->depth);
+            ferry_printable(results->display).text, bench_reading_label(results),
+            results->load.depth);
+    const bench_load *load = &results->load;
+    if (load->image || load->channels > 1)
+        fprintf(file, "Frame    %d %s%s\n", load->channels,
+                load->image ? "RGBA8 texture" : "buffer", load->channels > 1 ? "s" : "");
+    if (load->draw_ms > 0)
+        fprintf(file, "Drawing  %g ms a frame, and the times are what is added to that\n",
+                load->draw_ms);
     int lacking = 0;
     for (const bench_row *row = results->rows; row < end; row++)
         lacking += row->unavailable.reason != NULL;
@@ -114,7 +126,10 @@ void bench_print_json(const bench_results *results, FILE *file) {
     ferry_json_add_text(report, "compute", results->compute);
     ferry_json_add_text(report, "display", results->display);
     cJSON_AddBoolToObject(report, "read_in_place", results->read_in_place);
-    ferry_json_add_number(report, "depth", results->depth);
+    ferry_json_add_number(report, "depth", results->load.depth);
+    cJSON_AddBoolToObject(report, "image", results->load.image);
+    ferry_json_add_number(report, "channels", results->load.channels);
+    ferry_json_add_number(report, "draw_ms", results->load.draw_ms);
     cJSON_AddArrayToObject(report, "results");
     cJSON_AddArrayToObject(report, "unavailable");
     for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {

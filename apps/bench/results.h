@@ -11,6 +11,7 @@ enum {
     // The link, the naive copy, each route, and each way of staging but the first.
     BENCH_ROWS = 2 + FERRY_ROUTE_COUNT + (FERRY_STAGING_COUNT - FERRY_STAGING_AUTO - 2),
     BENCH_MOST_SIZES = 4,
+    BENCH_MOST_CHANNELS = 8,
 };
 
 // Why there is no time.
@@ -24,7 +25,7 @@ typedef struct bench_cell {
     bench_problem problem;
     bool failed;   // the problem was a fault, and not a mere lack of memory
     bool verified; // it was timed, and its frames were right
-    double us;     // the median time of a frame
+    double us;     // the median time of a frame, less its drawing
     int delay;     // how many frames the reader was behind
     const char *staging;
 } bench_cell;
@@ -38,18 +39,26 @@ typedef struct bench_row {
     bench_cell cells[BENCH_MOST_SIZES];
 } bench_row;
 
+// What a frame is, on every row.
+typedef struct bench_load {
+    bool image;
+    int channels; // that share its bytes
+    int depth;
+    double draw_ms; // for which the drawing thread is then busy
+} bench_load;
+
 typedef struct bench_results {
     char compute[FERRY_NAME_SIZE];
     char display[FERRY_NAME_SIZE];
     bool read_in_place;
-    int depth;
+    bench_load load;
     int size_count;
     size_t sizes[BENCH_MOST_SIZES];
     int row_count;
     bench_row rows[BENCH_ROWS]; // the first is the link
 } bench_results;
 
-// NaN where there is no time, or the frames were wrong.
+// NaN where there is no time, the frames were wrong, or drawing has hidden the copy.
 double bench_gb_per_s(const bench_results *results, const bench_row *row, int size);
 
 const char *bench_reading_label(const bench_results *results); // "copies each frame whole"

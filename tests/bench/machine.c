@@ -15,7 +15,7 @@ __attribute__((constructor)) static void set_up_machine(void) {
     if (strcmp(name, "small") == 0)
         machine.gpus[0].free_bytes = 1 << 20;
     if (strcmp(name, "lossy") == 0)
-        machine.fading_bytes = 3 << 10;
+        machine.fading_bytes = 192 << 10;
     double_reset(&machine);
 }
 

@@ -63,8 +63,8 @@ TEST(bad_requests_are_refused_and_an_old_chart_is_kept) {
 
 TEST(each_route_that_the_machine_has_is_timed_at_one_depth) {
     run_ok("BENCH_MACHINE=matched bench_on_double" QUICK "--json > r.json");
-    static const char *const routes[] = {"direct", "imported",      "peer",
-                                         "staged", "staged-upload", "cpu"};
+    static const char *const routes[] = {"direct",        "imported",      "peer", "staged",
+                                         "staged-pinned", "staged-upload", "cpu"};
     for (size_t i = 0; i < COUNT(routes); i++)
         expect_timed(routes[i], 1);
     assert_contains(report_text(entry_in("results", "peer"), "note"), "one GPU");
@@ -82,6 +82,25 @@ TEST(each_route_that_the_machine_has_is_timed_at_one_depth) {
         strstr(report_text(entry_in("unavailable", "direct"), "reason"), "leave it on auto"));
 }
 
+TEST(images_several_channels_and_drawing_are_timed_on_the_same_rows) {
+    static const char *const routes[] = {"direct",        "imported",      "peer", "staged",
+                                         "staged-pinned", "staged-upload", "cpu"};
+    static const char *const flags[] = {"--image", "--channels 4", "--image --channels 8"};
+    for (size_t i = 0; i < COUNT(flags); i++) {
+        run_ok("BENCH_MACHINE=matched bench_on_double" QUICK "%s --json > r.json", flags[i]);
+        expect_timed("naive", 0);
+        for (size_t route = 0; route < COUNT(routes); route++)
+            expect_timed(routes[route], 1);
+    }
+    run_expecting(1,
+                  "BENCH_MACHINE=lossy bench_on_double" QUICK "--kib 192 --image --route staged");
+    assert_contains(printed(), "WRONG");
+    run_ok("bench_on_double" QUICK "--draw-ms 1 --route staged-upload --json > r.json");
+    assert_between(report_number(read_report("r.json"), "draw_ms"), 1, 1);
+    assert_true(
+        cJSON_IsNull(cJSON_GetObjectItem(entry_in("results", "staged-upload"), "gb_per_s")));
+}
+
 TEST(the_variables_for_route_and_staging_do_not_apply) {
     static const char *const stagings[] = {"upload", "nonsense"};
     for (size_t i = 0; i < COUNT(stagings); i++) {
@@ -96,7 +115,7 @@ TEST(frames_that_stop_arriving_are_not_passed_as_fast) {
     static const char *const routes[] = {"link", "naive", "staged"};
     for (size_t i = 0; i < COUNT(routes); i++) {
         run_expecting(
-            1, "BENCH_MACHINE=lossy bench_on_double" QUICK "--kib 3 --json --route %s > r.json",
+            1, "BENCH_MACHINE=lossy bench_on_double" QUICK "--kib 192 --json --route %s > r.json",
             routes[i]);
         assert_true(cJSON_IsFalse(cJSON_GetObjectItem(entry_in("results", routes[i]), "verified")));
         assert_true(cJSON_IsNull(cJSON_GetObjectItem(entry_in("results", routes[i]), "gb_per_s")));
@@ -133,6 +152,7 @@ int main(int argc, char **argv) {
     };
     const struct CMUnitTest on_the_double[] = {
         IN_FOLDER(each_route_that_the_machine_has_is_timed_at_one_depth),
+        IN_FOLDER(images_several_channels_and_drawing_are_timed_on_the_same_rows),
         IN_FOLDER(the_variables_for_route_and_staging_do_not_apply),
         IN_FOLDER(frames_that_stop_arriving_are_not_passed_as_fast),
         IN_FOLDER(a_size_that_does_not_fit_is_unavailable),
