@@ -21,3 +21,9 @@ target_link_libraries(before PRIVATE wave)
 
 add_executable(after after.c)
 target_link_libraries(after PRIVATE wave Ferry::ferry)
+
+find_package(GLUT)
+if(GLUT_FOUND)
+    add_executable(fountain fountain.cu)
+    target_link_libraries(fountain PRIVATE Ferry::ferry GLUT::GLUT OpenGL::OpenGL)
+endif()

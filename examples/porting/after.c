@@ -12,13 +12,17 @@ static void check(ferry_status status) {
 int main(void) {
     GLFWwindow *window = open_window();
 
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, WAVE_BYTES, NULL, GL_DYNAMIC_DRAW);
     ferry *interop = NULL;
     ferry_channel *points = NULL;
     ferry_desc desc = {0};
     desc.get_proc_address = glfwGetProcAddress;
     check(ferry_open(&desc, &interop));
     ferry_channel_desc shape = {0};
-    shape.bytes = WAVE_BYTES;
+    shape.object = buffer;
     check(ferry_channel_create(interop, &shape, &points));
 
     for (int step = 0; !glfwWindowShouldClose(window); step++) {
@@ -28,10 +32,11 @@ int main(void) {
         CHECK_CUDA(wave_launch, frame->data, step, frame->stream);
         check(ferry_channel_submit(points));
         check(ferry_channel_view(points, &view));
-        draw_points(window, view->buffer, WAVE_POINTS);
+        draw_points(window, buffer, WAVE_POINTS);
     }
 
     ferry_close(interop);
+    glDeleteBuffers(1, &buffer);
     glfwTerminate();
     return 0;
 }

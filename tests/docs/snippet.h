@@ -14,7 +14,11 @@ extern const ferry_view *view;
 extern bool running;
 extern size_t bytes;
 extern int width, height;
-extern GLuint my_framebuffer;
+extern GLuint my_framebuffer, my_texture;
+extern ferry_channel *channel, *positions, *colours;
+extern void *my_pixels;
+extern size_t my_pitch;
+extern ferry_stream my_stream;
 
 void launch_my_kernel(void *data, ferry_stream stream);
 void launch_my_filter(const void *data, ferry_stream stream);

@@ -36,6 +36,8 @@ TEST(with_no_gpu_each_draws_a_moving_picture_on_the_cpu) {
 TEST(with_no_gpu_the_port_says_why) {
     show(1, "", "installed/porting/after", 1, "none.png");
     assert_contains(said(), "a CUDA GPU is needed");
+    show(1, "", "installed/porting/fountain", 1, "none.png");
+    assert_contains(said(), "a CUDA GPU is needed");
 }
 
 // A ring shows each frame one later.
@@ -68,6 +70,29 @@ TEST(the_port_draws_the_same_and_survives_another_vendor) {
     assert_between(share_lit("after.png"), 0.02, 0.05);
 }
 
+// A frame that did not start as the last one ended would leave every particle in one place.
+TEST(the_freeglut_program_shows_the_same_on_every_route) {
+    static const char *const others[] = {ON_NVIDIA "FERRY_ROUTE=staged",
+                                         ON_NVIDIA "FERRY_ROUTE=imported",
+                                         ON_NVIDIA "FERRY_ROUTE=peer"};
+    static const char *const on_mesa[] = {ON_MESA "FERRY_STAGING=pinned",
+                                          ON_MESA "FERRY_STAGING=upload"};
+    const char *fountain = "installed/porting/fountain";
+    show(0, ON_NVIDIA, fountain, 20, "direct.png");
+    assert_contains(said(), "by the direct route");
+    assert_between(share_lit("direct.png"), 0.2, 0.7);
+    for (size_t i = 0; i < COUNT(others); i++) {
+        show(0, others[i], fountain, 20, "other.png");
+        assert_true(isinf(psnr("direct.png", "other.png")));
+    }
+    show(0, ON_MESA, fountain, 20, "mapped.png");
+    assert_between(psnr("direct.png", "mapped.png"), 25, (double)INFINITY);
+    for (size_t i = 0; i < COUNT(on_mesa); i++) {
+        show(0, on_mesa[i], fountain, 20, "other.png");
+        assert_true(isinf(psnr("mapped.png", "other.png")));
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest on_cpu[] = {
         IN_FOLDER(with_no_gpu_each_draws_a_moving_picture_on_the_cpu),
@@ -76,6 +101,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest on_gpu[] = {
         IN_FOLDER(on_a_gpu_each_shows_what_the_cpu_does),
         IN_FOLDER(the_port_draws_the_same_and_survives_another_vendor),
+        IN_FOLDER(the_freeglut_program_shows_the_same_on_every_route),
     };
     if (argc < 2 || strcmp(argv[1], "gpu") != 0)
         return cmocka_run_group_tests(on_cpu, NULL, NULL);

@@ -1,16 +1,15 @@
-// Preloaded into any GLFW program. After FERRY_TEST_FRAMES frames it closes the window, as a user
-// would, and saves what the window shows if FERRY_TEST_PICTURE names a file.
+// Preloaded into any GLFW or freeglut program. After FERRY_TEST_FRAMES frames it closes the window,
+// as a user would, and saves what the window shows if FERRY_TEST_PICTURE names a file.
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLCOREARB
 #include <GLFW/glfw3.h>
-#include <dlfcn.h>
 #include <png.h>
+#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
-static void save(GLFWwindow *window, const char *path) {
-    int width = 0, height = 0;
-    glfwGetFramebufferSize(window, &width, &height);
+#include "shadow.h"
+
+static void save(int width, int height, const char *path) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
@@ -27,16 +26,31 @@ static void save(GLFWwindow *window, const char *path) {
     free(rgb);
 }
 
-void glfwSwapBuffers(GLFWwindow *window) {
+static bool is_last_frame(int width, int height) {
     static long frames;
     const char *last = getenv("FERRY_TEST_FRAMES"), *path = getenv("FERRY_TEST_PICTURE");
-    if (last && ++frames == strtol(last, NULL, 10)) {
-        if (path)
-            save(window, path);
+    if (!last || ++frames != strtol(last, NULL, 10))
+        return false;
+    if (path)
+        save(width, height, path);
+    return true;
+}
+
+void glfwSwapBuffers(GLFWwindow *window) {
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window, &width, &height);
+    if (is_last_frame(width, height))
         glfwSetWindowShouldClose(window, GLFW_TRUE);
-    }
-    void (*swap)(GLFWwindow *) = NULL;
-    const void *address = dlsym(RTLD_NEXT, "glfwSwapBuffers");
-    memcpy(&swap, &address, sizeof address);
-    swap(window);
+    REAL(glfwSwapBuffers)(window);
+}
+
+void glutSwapBuffers(void);
+void glutLeaveMainLoop(void);
+
+void glutSwapBuffers(void) {
+    GLint viewport[4];
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    if (is_last_frame(viewport[2], viewport[3]))
+        REAL(glutLeaveMainLoop)();
+    REAL(glutSwapBuffers)();
 }
