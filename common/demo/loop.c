@@ -279,6 +279,10 @@ bool demo_loop(demo_state *state, demo_video *video) {
         self.snapshot.routes[i].unavailable =
             route->reason && route->reason != FERRY_REASON_CUDA_NOT_STARTED;
         FERRY_SET(self.snapshot.routes[i].why.text, "%s", route->why ? route->why : "");
+        if (state->options->no_gpu.text[0] && ferry_route_get(i)->needs != FERRY_NEEDS_NO_GPU) {
+            self.snapshot.routes[i].unavailable = true;
+            self.snapshot.routes[i].why = state->options->no_gpu;
+        }
     }
     take_snapshot(&self);
     self.panel = demo_panel_create(&self.snapshot, &state->display->overlay);

@@ -16,8 +16,7 @@ ferry_status ferry_cuda_check(cudaError_t error, const char *call) {
         return FERRY_OK;
     const char *words = ferry_cuda.cudaGetErrorString(error);
     ferry_error_set("%s", ferry_cuda_error_message(call, (int)error, words).text);
-    if (error == cudaErrorDevicesUnavailable)
-        ferry_error_set_reason(FERRY_REASON_GPU_BUSY);
+    ferry_error_set_reason(ferry_reason_of_cuda_error((int)error));
     if (ferry_cuda_error_is_fatal((int)error))
         return FERRY_ERROR_DEVICE_LOST;
     return error == cudaErrorMemoryAllocation ? FERRY_ERROR_MEMORY : FERRY_ERROR_CUDA;

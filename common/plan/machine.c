@@ -58,3 +58,21 @@ bool ferry_driver_is_too_old(int driver_cuda, int build_cuda) {
         return false;
     return build_cuda >= 11000 ? driver_cuda / 1000 < build_cuda / 1000 : driver_cuda < build_cuda;
 }
+
+ferry_reason ferry_reason_of_cuda_error(int error) {
+    static const int reasons[][2] = {
+        {2, FERRY_REASON_GPU_FULL},      // cudaErrorMemoryAllocation
+        {46, FERRY_REASON_GPU_BUSY},     // cudaErrorDevicesUnavailable
+        {98, FERRY_REASON_GPU_NO_CODE},  // cudaErrorInvalidDeviceFunction
+        {200, FERRY_REASON_GPU_NO_CODE}, // cudaErrorInvalidKernelImage
+        {209, FERRY_REASON_GPU_NO_CODE}, // cudaErrorNoKernelImageForDevice
+        {218, FERRY_REASON_GPU_NO_CODE}, // cudaErrorInvalidPtx
+        {221, FERRY_REASON_GPU_NO_CODE}, // cudaErrorJitCompilerNotFound
+        {222, FERRY_REASON_GPU_NO_CODE}, // cudaErrorUnsupportedPtxVersion
+        {223, FERRY_REASON_GPU_NO_CODE}, // cudaErrorJitCompilationDisabled
+    };
+    for (size_t i = 0; i < FERRY_COUNT(reasons); i++)
+        if (error == reasons[i][0])
+            return (ferry_reason)reasons[i][1];
+    return FERRY_REASON_NONE;
+}

@@ -34,7 +34,7 @@ typedef struct ferry_gpu {
     bool prohibited;
 
     // What shows only on trying the GPU. Whoever learns it sets it here, and plans again.
-    ferry_reason failure; // BUSY, FULL or FAILED
+    ferry_reason failure; // BUSY, FULL, NO_CODE or FAILED
     char failure_text[2 * FERRY_NAME_SIZE];
     unsigned failed_routes; // one bit for each ferry_route
 } ferry_gpu;
@@ -70,6 +70,9 @@ typedef struct ferry_machine {
 } ferry_machine;
 
 extern const char *const ferry_software_renderers[]; // ends with NULL
+// What one of CUDA's error codes says about the GPU, or FERRY_REASON_NONE.
+ferry_reason ferry_reason_of_cuda_error(int error);
+
 bool ferry_renderer_is_software(const char *renderer);
 // False if either version is not known.
 bool ferry_driver_is_too_old(int driver_cuda, int build_cuda);

@@ -63,25 +63,12 @@ const char *doctor_proof_failure(const doctor_proof *proof) {
     return proof->error[0] ? proof->error : "that is what the trial gave";
 }
 
-// The library has no reason for most of these codes, and older machine files have none at all. Both
-// give the code as ", error 209".
+// A file from the first release has no reason, and gives CUDA's code only as ", error 209".
 void doctor_proof_classify(doctor_proof *proof) {
-    static const int reasons[][2] = {
-        {2, FERRY_REASON_GPU_FULL},      // cudaErrorMemoryAllocation
-        {46, FERRY_REASON_GPU_BUSY},     // cudaErrorDevicesUnavailable
-        {98, FERRY_REASON_GPU_NO_CODE},  // cudaErrorInvalidDeviceFunction
-        {200, FERRY_REASON_GPU_NO_CODE}, // cudaErrorInvalidKernelImage
-        {209, FERRY_REASON_GPU_NO_CODE}, // cudaErrorNoKernelImageForDevice
-        {218, FERRY_REASON_GPU_NO_CODE}, // cudaErrorInvalidPtx
-        {221, FERRY_REASON_GPU_NO_CODE}, // cudaErrorJitCompilerNotFound
-        {222, FERRY_REASON_GPU_NO_CODE}, // cudaErrorUnsupportedPtxVersion
-        {223, FERRY_REASON_GPU_NO_CODE}, // cudaErrorJitCompilationDisabled
-    };
     const char *code = strstr(doctor_proof_failure(proof), ", error ");
-    const bool vague = proof->reason <= 0 || proof->reason == FERRY_REASON_GPU_FAILED;
-    for (size_t i = 0; i < FERRY_COUNT(reasons) && code && vague; i++)
-        if (strtol(code + strlen(", error "), NULL, 10) == reasons[i][0])
-            proof->reason = reasons[i][1];
+    if (code && proof->reason <= 0)
+        proof->reason =
+            (int)ferry_reason_of_cuda_error((int)strtol(code + strlen(", error "), NULL, 10));
 }
 
 bool doctor_add_architecture(ferry_build *build, int capability) {

@@ -131,7 +131,6 @@ void doctor_try_route(const doctor_listing *listing, const char *device, doctor_
             info->route_index == FERRY_ROUTE_NONE ? FERRY_ROUTE_COUNT : info->route_index;
         FERRY_SET(proof->compute, "%s", doctor_listing_uuid(listing, info->device));
     }
-    doctor_proof_classify(proof);
     proof->present = true;
     ferry_close(opened);
 }

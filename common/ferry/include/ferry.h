@@ -77,7 +77,7 @@ typedef enum ferry_status {
 
 // The cause of the calling thread's latest failure and, where one is known, the fix. Never NULL.
 const char *ferry_last_error(void);
-// The id of that cause, if ferry_open could not use a GPU or a route. Otherwise FERRY_REASON_NONE.
+// The id of that cause, if a GPU or a route could not be used. Otherwise FERRY_REASON_NONE.
 ferry_reason ferry_last_reason(void);
 // The reason's name, such as "display-software". NULL for a number that is no reason.
 const char *ferry_reason_name(ferry_reason reason);
