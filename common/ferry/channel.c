@@ -7,9 +7,9 @@
 
 // ---- Making -------------------------------------------------------------------------------------
 
-static ferry_status build_ring(ferry *owner, const ferry_description *described, ferry_ring *ring) {
-    const ferry_channel_desc *desc = &described->desc;
-    const ferry_shape shape = {described->bytes, desc->depth, desc->backward, desc->write_only};
+static ferry_status build_ring(ferry *owner, const ferry_channel_desc *desc, ferry_ring *ring) {
+    const ferry_shape shape = {ferry_channel_bytes(desc), desc->depth, desc->backward,
+                               desc->write_only};
     return ferry_build_ring(owner, shape, ring);
 }
 
@@ -35,7 +35,8 @@ static ferry_status try_reading(const ferry_endpoint *endpoint, ferry_ring *ring
 static ferry_status connect(ferry_channel *channel) {
     const ferry_endpoint *endpoint = &channel->endpoint;
     ferry_ring *ring = &channel->ring;
-    FERRY_TRY(ferry_work_in_place(channel->owner, endpoint, ring));
+    if (!channel->shares_object)
+        FERRY_TRY(ferry_work_in_place(channel->owner, endpoint, ring));
     if (endpoint->gl->es && endpoint->texture && endpoint->desc.backward && !ring->in_place)
         FERRY_TRY(try_reading(endpoint, ring));
     return needs_front(channel)
@@ -43,12 +44,59 @@ static ferry_status connect(ferry_channel *channel) {
                : FERRY_OK;
 }
 
+static void disconnect(ferry_channel *channel) {
+    ferry_trace_end(&channel->computing);
+    ferry_ring_destroy(&channel->ring);
+    ferry_memory_destroy(&channel->front, &channel->owner->ends);
+}
+
+// The old ring goes only when the new one is proven, so a failure loses nothing. Connect it next.
+static ferry_status replace_ring(ferry_channel *channel, const ferry_channel_desc *desc) {
+    ferry_ring ring;
+    FERRY_TRY(build_ring(channel->owner, desc, &ring));
+    disconnect(channel);
+    channel->ring = ring;
+    channel->oldest = channel->submitted;
+    channel->lent = NULL;
+    return FERRY_OK;
+}
+
+// In place, a backward channel keeps its object mapped from a view until the next begin, which is
+// just when another channel would write to it. Every route has the same rule, so that a program
+// that works on one works on all.
+static ferry_status make_way(ferry_channel *backward) {
+    if (backward->filling || backward->submitted > 0)
+        return FERRY_RAISE(FERRY_ERROR_STATE,
+                           "a backward channel is already carrying GL's object %u; make both "
+                           "channels before its first frame",
+                           backward->endpoint.desc.object);
+    const bool in_place = backward->ring.in_place;
+    if (in_place)
+        FERRY_TRY(replace_ring(backward, &backward->endpoint.desc));
+    backward->shares_object = true;
+    if (in_place)
+        backward->failure = connect(backward);
+    return in_place ? backward->failure : FERRY_OK;
+}
+
+// Buffers and textures are numbered apart, so a texture with no target may name a slot's buffer.
+static ferry_status compare_objects(ferry_channel *channel, ferry_channel *other) {
+    const ferry_channel_desc *mine = &channel->endpoint.desc, *theirs = &other->endpoint.desc;
+    for (int i = 0; !mine->format && i < other->ring.depth; i++)
+        if (other->ring.slots[i].buffer == mine->object)
+            return FERRY_RAISE(FERRY_ERROR_ARGUMENT,
+                               "buffer %u is one of Ferry's; for a texture or a renderbuffer, give "
+                               "its target too",
+                               mine->object);
+    if (mine->object != theirs->object || mine->target != theirs->target)
+        return FERRY_OK;
+    channel->shares_object = true;
+    return theirs->backward && !other->shares_object ? make_way(other) : FERRY_OK;
+}
+
 static ferry_status read_object(const ferry_endpoint *endpoint, void *contents) {
     GLuint buffer = 0;
-    ferry_status status =
-        ferry_gl_buffer_create(endpoint->gl, endpoint->bytes, GL_STREAM_READ, &buffer);
-    if (status == FERRY_OK)
-        status = ferry_endpoint_read(endpoint, buffer, endpoint->bytes);
+    ferry_status status = ferry_endpoint_save(endpoint, &buffer);
     if (status == FERRY_OK)
         status = ferry_gl_buffer_read(endpoint->gl, buffer, endpoint->bytes, contents);
     endpoint->gl->DeleteBuffers(1, &buffer);
@@ -70,6 +118,7 @@ static ferry_status put_contents(ferry_channel *channel, void *contents) {
     if (has_front)
         return FERRY_OK;
     FERRY_TRY(ferry_take_step(channel->ring.steps->submit, slot));
+    channel->lent = slot; // showing it may give GL work, which the first frame has to wait for
     return ferry_ring_show(&channel->ring, slot);
 }
 
@@ -88,15 +137,11 @@ static ferry_status build(ferry_channel *channel, const ferry_channel_desc *desc
     FERRY_TRY(ferry_enter(owner));
     FERRY_TRY(ferry_describe(&owner->ends.gl, desc, &described));
     FERRY_TRY(ferry_endpoint_create(&channel->endpoint, &owner->ends.gl, &described));
-    FERRY_TRY(build_ring(owner, &described, &channel->ring));
+    for (ferry_channel *other = owner->channels; other && desc->object; other = other->next)
+        FERRY_TRY(compare_objects(channel, other));
+    FERRY_TRY(build_ring(owner, &described.desc, &channel->ring));
     FERRY_TRY(connect(channel));
     return desc->persistent && !desc->backward ? start_persistent(channel) : FERRY_OK;
-}
-
-static void disconnect(ferry_channel *channel) {
-    ferry_trace_end(&channel->computing);
-    ferry_ring_destroy(&channel->ring);
-    ferry_memory_destroy(&channel->front, &channel->owner->ends);
 }
 
 static void release(ferry_channel *channel) {
@@ -155,7 +200,6 @@ const ferry_channel_desc *ferry_channel_get_desc(const ferry_channel *channel) {
 
 // ---- Resizing -----------------------------------------------------------------------------------
 
-// The old ring goes only when the new one is proven, so a failure until then loses nothing.
 static ferry_status resize(ferry_channel *channel, ferry_channel_desc desc) {
     ferry *owner = channel->owner;
     ferry_endpoint *endpoint = &channel->endpoint;
@@ -169,13 +213,7 @@ static ferry_status resize(ferry_channel *channel, ferry_channel_desc desc) {
     FERRY_TRY(ferry_describe(&owner->ends.gl, &desc, &described));
     if (described.bytes == endpoint->bytes && desc.width == endpoint->desc.width)
         return FERRY_OK;
-    ferry_ring ring;
-    FERRY_TRY(build_ring(owner, &described, &ring));
-
-    disconnect(channel);
-    channel->ring = ring;
-    channel->oldest = channel->submitted;
-    channel->lent = NULL;
+    FERRY_TRY(replace_ring(channel, &described.desc));
     channel->failure = ferry_endpoint_resize(endpoint, &described);
     if (channel->failure == FERRY_OK)
         channel->failure = connect(channel);

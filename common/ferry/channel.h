@@ -16,7 +16,8 @@ struct ferry_channel {
     // What the program is given, where a slot's memory will not do: it is no array, or it does not
     // last. Otherwise this is empty.
     ferry_memory front;
-    const void *home; // where a persistent channel's frames are, once there has been one
+    bool shares_object; // with another channel, and so may not work in place
+    const void *home;   // where a persistent channel's frames are, once there has been one
 
     uint64_t submitted; // frames so far; frame n lives in slot n % depth
     uint64_t oldest;    // the first frame of this ring: a resize drops those before it

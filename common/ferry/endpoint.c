@@ -190,3 +190,8 @@ ferry_status ferry_endpoint_read(const ferry_endpoint *self, GLuint buffer, size
     ferry_pixel_state_restore(gl, &saved);
     return ferry_gl_check(gl, gl->es ? "glReadPixels" : "glGetTexImage");
 }
+
+ferry_status ferry_endpoint_save(const ferry_endpoint *self, GLuint *buffer) {
+    FERRY_TRY(ferry_gl_buffer_create(self->gl, self->bytes, GL_STREAM_READ, buffer));
+    return ferry_endpoint_read(self, *buffer, self->bytes);
+}

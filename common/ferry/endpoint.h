@@ -30,3 +30,5 @@ ferry_status ferry_endpoint_reserve_levels(const ferry_endpoint *self);
 // From a buffer to the object, and the other way. An image goes whole, whatever `bytes` is.
 ferry_status ferry_endpoint_write(const ferry_endpoint *self, GLuint buffer, size_t bytes);
 ferry_status ferry_endpoint_read(const ferry_endpoint *self, GLuint buffer, size_t bytes);
+// Reads the object into a new buffer, which the caller deletes even after a failure.
+ferry_status ferry_endpoint_save(const ferry_endpoint *self, GLuint *buffer);

@@ -48,8 +48,15 @@ typedef struct ferry_rows {
     bool flip;
 } ferry_rows;
 
-// The GPU that the source is on, or FERRY_NO_GPU. It starts no CUDA that has not been started.
-int ferry_source_device(const ferry_ends *ends, const void *data);
+// Where a source is. For plain host memory, neither flag is set.
+typedef struct ferry_place {
+    bool on_gpu;    // it is device or managed memory
+    int device;     // of that GPU
+    bool is_shared; // it is page-locked or managed, so that the host and a GPU may both write it
+} ferry_place;
+
+// Starts no CUDA that has not been started.
+ferry_place ferry_source_find(const ferry_ends *ends, const void *data);
 // Copies each of `count` levels, in order with the source's stream.
-ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source, int device,
-                                const ferry_rows *levels, int count);
+ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source,
+                                ferry_place place, const ferry_rows *levels, int count);

@@ -160,26 +160,52 @@ ferry_status ferry_build_ring(ferry *self, ferry_shape shape, ferry_ring *ring) 
     return FERRY_OK;
 }
 
-ferry_status ferry_work_in_place(ferry *self, const ferry_endpoint *endpoint, ferry_ring *ring) {
+// The ring of buffers still serves, so only a lost GPU is an error.
+static ferry_status stay_with_buffers(ferry *self, GLuint object, ferry_status failure) {
+    FERRY_APPEND(self->reasons, "GL's object %u is reached through a buffer, because %s.\n", object,
+                 ferry_last_error());
+    return failure == FERRY_ERROR_DEVICE_LOST ? failure : FERRY_OK;
+}
+
+static ferry_status try_in_place(ferry *self, const ferry_transport *transport,
+                                 const ferry_endpoint *endpoint, ferry_ring *ring) {
     const ferry_channel_desc *desc = &endpoint->desc;
-    const ferry_transport *transport =
-        desc->object && ring->transport->in_place ? ring->transport->in_place(endpoint) : NULL;
-    if (!transport)
-        return FERRY_OK;
     ferry_ring better;
     const ferry_shape shape = {endpoint->bytes, desc->depth, desc->backward, .endpoint = endpoint};
     const ferry_status status = ferry_ring_create_checked(&better, transport, &self->ends, shape);
-    if (status != FERRY_OK) {
-        FERRY_APPEND(self->reasons, "GL's object %u is reached through a buffer, because %s.\n",
-                     desc->object, ferry_last_error());
-        return status == FERRY_ERROR_DEVICE_LOST ? status : FERRY_OK;
-    }
-    // Frames cannot be copied into an array that moves, from one that stays.
+    if (status != FERRY_OK)
+        return stay_with_buffers(self, desc->object, status);
+    // A persistent frame needs a front if its slot moves, and a front cannot be copied to an array.
     const bool suits = !(desc->persistent && better.moves && !better.slots->memory.data);
     ferry_ring_destroy(suits ? ring : &better);
     if (suits)
         *ring = better;
     return FERRY_OK;
+}
+
+ferry_status ferry_work_in_place(ferry *self, const ferry_endpoint *endpoint, ferry_ring *ring) {
+    const GLuint object = endpoint->desc.object;
+    const ferry_transport *transport =
+        object && ring->transport->in_place ? ring->transport->in_place(endpoint) : NULL;
+    if (!transport)
+        return FERRY_OK;
+    if (!endpoint->borrowed)
+        return try_in_place(self, transport, endpoint, ring);
+
+    // The self-check overwrites the object, whether it passes or not.
+    GLuint saved = 0;
+    ferry_status status = ferry_endpoint_save(endpoint, &saved);
+    if (status != FERRY_OK) {
+        status = stay_with_buffers(self, object, status);
+    } else {
+        status = try_in_place(self, transport, endpoint, ring);
+        const ferry_status restored = ferry_endpoint_write(endpoint, saved, endpoint->bytes);
+        if (status == FERRY_OK && restored != FERRY_OK)
+            status = FERRY_RAISE(restored, "GL's object %u lost its contents in the self-check: %s",
+                                 object, ferry_last_error());
+    }
+    endpoint->gl->DeleteBuffers(1, &saved);
+    return status;
 }
 
 // Says what GL lacks for each way of staging that comes before `taken`, which may be NULL.

@@ -45,5 +45,6 @@ ferry_status ferry_prove_route(ferry *self);
 ferry_status ferry_build_ring(ferry *self, ferry_shape shape, ferry_ring *ring);
 
 // Replaces a ring of buffers by one that works on the endpoint itself, if the route has such a way
-// and it passes the self-check. Fails only if the GPU is lost.
+// and it passes the self-check. Fails only if the GPU is lost, or if the contents of the program's
+// object could not be put back.
 ferry_status ferry_work_in_place(ferry *self, const ferry_endpoint *endpoint, ferry_ring *ring);

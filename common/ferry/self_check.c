@@ -195,25 +195,12 @@ static ferry_status check_object(object_checker *self, ferry_ring *ring) {
 }
 
 static ferry_status check_in_place(ferry_ring *ring) {
-    const ferry_endpoint *endpoint = ring->slots->endpoint;
-    const ferry_gl *gl = endpoint->gl;
-    object_checker self = {endpoint};
-    GLuint saved = 0;
-    ferry_status status = FERRY_OK;
-    if (endpoint->borrowed)
-        status = ferry_gl_buffer_create(gl, endpoint->bytes, GL_STREAM_COPY, &saved);
-    if (saved && status == FERRY_OK)
-        status = ferry_endpoint_read(endpoint, saved, endpoint->bytes);
-    if (status == FERRY_OK) {
-        status = check_object(&self, ring);
-        // The object may still be mapped, and a copy from `expected` still queued.
-        if (status != FERRY_OK)
-            ferry_ring_destroy(ring);
-        const ferry_status restored =
-            saved ? ferry_endpoint_write(endpoint, saved, endpoint->bytes) : FERRY_OK;
-        status = status == FERRY_OK ? restored : status;
-    }
-    gl->DeleteBuffers(2, (GLuint[]){saved, self.scratch});
+    object_checker self = {ring->slots->endpoint};
+    const ferry_status status = check_object(&self, ring);
+    // A copy from `expected` may still be queued.
+    if (status != FERRY_OK)
+        ferry_ring_destroy(ring);
+    self.endpoint->gl->DeleteBuffers(1, &self.scratch);
     free(self.expected);
     free(self.arrived);
     return status;

@@ -4,7 +4,7 @@
 
 #include "ferry/ring.h"
 
-// Makes a ring and proves it. On failure nothing is left to destroy. Either way, an object of the
-// program's holds afterwards what it held before.
+// Makes a ring and proves it. On failure nothing is left to destroy. A ring that works in place
+// overwrites its endpoint.
 ferry_status ferry_ring_create_checked(ferry_ring *ring, const ferry_transport *transport,
                                        ferry_ends *ends, ferry_shape shape);

@@ -19,6 +19,8 @@ static ferry_status check_source(const ferry_endpoint *endpoint, const ferry_sou
         wrong = "several levels cannot share a pitch; pack them tightly, and leave it 0";
     else if (source->pitch && source->pitch < ferry_level_of(desc, 0).row_bytes)
         wrong = "the pitch is less than a row; give it in bytes, and not in pixels";
+    else if (source->pitch > PTRDIFF_MAX)
+        wrong = "the pitch is negative; to turn an image over, set top_first";
     return wrong ? FERRY_RAISE(FERRY_ERROR_ARGUMENT, "ferry_channel_send: %s", wrong) : FERRY_OK;
 }
 
@@ -47,9 +49,11 @@ static ferry_status send(ferry_channel *channel, const ferry_source *source) {
     ferry_rows levels[FERRY_MAX_LEVELS];
     for (int i = 0; i < count; i++)
         levels[i] = rows_of(channel, source, i, length);
-    const int device = FERRY_WITH_CUDA ? ferry_source_device(ends, source->data) : FERRY_NO_GPU;
-    if (FERRY_WITH_CUDA && (FERRY_ON_GPU(ends) || device != FERRY_NO_GPU || source->stream))
-        FERRY_TRY(ferry_source_fetch(ends, source, device, levels, count));
+    const ferry_place place =
+        FERRY_WITH_CUDA ? ferry_source_find(ends, source->data) : (ferry_place){0};
+    if (FERRY_WITH_CUDA &&
+        (FERRY_ON_GPU(ends) || place.on_gpu || place.is_shared || source->stream))
+        FERRY_TRY(ferry_source_fetch(ends, source, place, levels, count));
     else
         for (int i = 0; i < count; i++)
             copy_on_host(levels[i]);

@@ -1,18 +1,18 @@
-// A source on the compute GPU is ordered by events, and nothing waits. For any other the host
-// waits: its memory may be reused as soon as the call returns, and if one GPU waited for another, a
-// fault would hang it.
+// A source that only the compute GPU reaches is ordered by events, and nothing waits. For any other
+// the host waits: its memory may be reused as soon as the call returns, and if one GPU waited for
+// another, a fault would hang it.
 #include "ferry/cuda.h"
 #include "ferry/gpu.h"
 
-int ferry_source_device(const ferry_ends *ends, const void *data) {
+ferry_place ferry_source_find(const ferry_ends *ends, const void *data) {
     // The cpu route is also the way round a driver that hangs. Without one there is no GPU memory.
-    if (!FERRY_ON_GPU(ends) && !ferry_cuda.driver_is_loaded())
-        return FERRY_NO_GPU;
     struct cudaPointerAttributes memory;
-    const bool on_gpu =
-        FERRY_CUDA_QUIETLY(cudaPointerGetAttributes, &memory, data) &&
-        (memory.type == cudaMemoryTypeDevice || memory.type == cudaMemoryTypeManaged);
-    return on_gpu ? memory.device : FERRY_NO_GPU;
+    if ((!FERRY_ON_GPU(ends) && !ferry_cuda.driver_is_loaded()) ||
+        !FERRY_CUDA_QUIETLY(cudaPointerGetAttributes, &memory, data))
+        return (ferry_place){0};
+    const bool managed = memory.type == cudaMemoryTypeManaged;
+    return (ferry_place){managed || memory.type == cudaMemoryTypeDevice, memory.device,
+                         managed || memory.type == cudaMemoryTypeHost};
 }
 
 static ferry_status follow(const ferry_ends *ends, cudaStream_t first, cudaStream_t second) {
@@ -65,9 +65,9 @@ static ferry_status await_source(const ferry_ends *ends, const ferry_source *sou
     return FERRY_OK;
 }
 
-ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source, int device,
-                                const ferry_rows *levels, int count) {
-    if (FERRY_ON_GPU(ends) && device == ends->device) {
+ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source,
+                                ferry_place place, const ferry_rows *levels, int count) {
+    if (FERRY_ON_GPU(ends) && place.on_gpu && place.device == ends->device && !place.is_shared) {
         FERRY_TRY(follow(ends, source->stream, ends->compute));
         FERRY_TRY(copy(ends, levels, count, ends->compute));
         return follow(ends, ends->compute, source->stream);
@@ -75,8 +75,8 @@ ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *sour
     // Each GPU has a default stream of its own, so the source's GPU must be current.
     int current = 0;
     FERRY_TRY_CUDA(cudaGetDevice, &current);
-    if (device != FERRY_NO_GPU)
-        FERRY_TRY_CUDA(cudaSetDevice, device);
+    if (place.on_gpu)
+        FERRY_TRY_CUDA(cudaSetDevice, place.device);
     const ferry_status status = await_source(ends, source, levels, count);
     FERRY_TRY_CUDA(cudaSetDevice, current);
     if (status != FERRY_OK || !FERRY_ON_GPU(ends))

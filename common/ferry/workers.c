@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -30,25 +31,31 @@ struct ferry_workers {
 
 // ---- Leaving the process ------------------------------------------------------------------------
 
-// A driver may unmap its buffers as the process exits, so no worker may be writing to one by then.
-// This handler is registered after the driver's, and so runs before them.
+// A driver may unmap its buffers as the process exits, so no thread may be copying by then. This
+// handler is registered after the driver's, and so runs before them. It lets the queued copies
+// finish, and any that starts later is left to whoever waits for it.
 static atomic_bool exiting;
-static atomic_int copying;
+static atomic_size_t queued_bytes;
 
-static void halt_at_exit(void) {
+// It gives up after a second with no progress, since a signal handler may exit while its own thread
+// is in mid-copy.
+static void finish_at_exit(void) {
     exiting = true;
-    while (copying > 0)
-        sched_yield();
+    size_t left = queued_bytes;
+    for (int stalled = 0; left > 0 && stalled < 1000; left = queued_bytes) {
+        usleep(1000);
+        stalled = queued_bytes == left ? stalled + 1 : 0;
+    }
 }
 
 static void forget_in_child(void) {
-    copying = 0;
+    queued_bytes = 0;
 }
 
 static bool has_handlers;
 
 static void register_handlers(void) {
-    has_handlers = pthread_atfork(NULL, NULL, forget_in_child) == 0 && atexit(halt_at_exit) == 0;
+    has_handlers = pthread_atfork(NULL, NULL, forget_in_child) == 0 && atexit(finish_at_exit) == 0;
 }
 
 // ---- Copying ------------------------------------------------------------------------------------
@@ -78,12 +85,14 @@ static void copy_piece(ferry_workers *self, ferry_copy *copy) {
     const size_t offset = copy->bytes - copy->untaken;
     const size_t bytes = copy->untaken < PIECE_BYTES ? copy->untaken : PIECE_BYTES;
     copy->untaken -= bytes;
-    if (copy->untaken == 0)
+    if (copy->untaken == 0 && copy->queued)
         *place_of(self, copy) = copy->next;
     pthread_mutex_unlock(&self->lock);
     stream_bytes((char *)copy->to + offset, (const char *)copy->from + offset, bytes);
     pthread_mutex_lock(&self->lock);
     copy->unfinished -= bytes;
+    if (copy->queued)
+        queued_bytes -= bytes;
     if (copy->unfinished == 0)
         pthread_cond_broadcast(&self->copy_finished);
 }
@@ -92,12 +101,9 @@ static void *work(void *workers) {
     ferry_workers *self = workers;
     pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
-        copying++;
-        const bool has_work = self->queue && !exiting;
-        if (has_work)
+        if (self->queue)
             copy_piece(self, self->queue);
-        copying--;
-        if (!has_work)
+        else
             pthread_cond_wait(&self->work_came, &self->lock);
     }
     pthread_mutex_unlock(&self->lock);
@@ -110,8 +116,13 @@ void ferry_copy_start(void *copy) {
     pthread_mutex_lock(&self->lock);
     started->untaken = started->unfinished = started->bytes;
     started->next = NULL;
-    if (started->bytes > 0)
+    // It is counted before `exiting` is read, so that the exit handler cannot miss it.
+    queued_bytes += started->bytes;
+    started->queued = started->bytes > 0 && self->count > 0 && !exiting;
+    if (started->queued)
         *place_of(self, NULL) = started;
+    else
+        queued_bytes -= started->bytes;
     for (size_t i = 0; i < (size_t)self->count && i * PIECE_BYTES < started->bytes; i++)
         pthread_cond_signal(&self->work_came);
     pthread_mutex_unlock(&self->lock);

@@ -16,6 +16,7 @@ typedef struct ferry_copy {
     size_t bytes;
 
     // Under the workers' lock.
+    bool queued; // the workers help with it
     size_t untaken;
     size_t unfinished;
     struct ferry_copy *next;

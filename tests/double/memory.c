@@ -13,6 +13,7 @@ static struct owned {
     const void *memory;
     size_t bytes;
     int device;
+    enum cudaMemoryType type;
 } owned[MAX_OWNED];
 
 static struct owned *find_owned(const void *memory) {
@@ -23,7 +24,8 @@ static struct owned *find_owned(const void *memory) {
 }
 
 void double_own(const void *memory, size_t bytes) {
-    *find_owned(NULL) = (struct owned){memory, bytes, double_current_device()};
+    *find_owned(NULL) =
+        (struct owned){memory, bytes, double_current_device(), cudaMemoryTypeDevice};
 }
 
 void double_disown(const void *memory) {
@@ -31,18 +33,21 @@ void double_disown(const void *memory) {
         *find_owned(memory) = (struct owned){0};
 }
 
-int double_owner(const void *memory) {
+static struct cudaPointerAttributes attributes_of(const void *memory) {
     for (int i = 0; i < MAX_OWNED; i++)
         if ((uintptr_t)memory - (uintptr_t)owned[i].memory < owned[i].bytes)
-            return owned[i].device;
-    return -1;
+            return (struct cudaPointerAttributes){owned[i].type, owned[i].device};
+    return (struct cudaPointerAttributes){cudaMemoryTypeUnregistered, -1};
+}
+
+int double_owner(const void *memory) {
+    const struct cudaPointerAttributes attributes = attributes_of(memory);
+    return attributes.type == cudaMemoryTypeHost ? -1 : attributes.device;
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
     DOUBLE_ENTER();
-    const int device = double_owner(ptr);
-    *attributes = (struct cudaPointerAttributes){
-        device < 0 ? cudaMemoryTypeUnregistered : cudaMemoryTypeDevice, device};
+    *attributes = attributes_of(ptr);
     return cudaSuccess;
 }
 
@@ -63,14 +68,24 @@ cudaError_t cudaFree(void *devPtr) {
     return double_destroy(devPtr);
 }
 
-cudaError_t cudaMallocHost(void **ptr, size_t size) {
+static cudaError_t allocate_as(enum cudaMemoryType type, void **memory, size_t size) {
     DOUBLE_ENTER();
-    *ptr = double_create(size);
+    *memory = double_create(size);
+    *find_owned(NULL) = (struct owned){*memory, size, double_current_device(), type};
     return cudaSuccess;
 }
 
+cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned int flags) {
+    (void)flags;
+    return allocate_as(cudaMemoryTypeManaged, devPtr, size);
+}
+
+cudaError_t cudaMallocHost(void **ptr, size_t size) {
+    return allocate_as(cudaMemoryTypeHost, ptr, size);
+}
+
 cudaError_t cudaFreeHost(void *ptr) {
-    return double_destroy(ptr);
+    return cudaFree(ptr);
 }
 
 static const void **find_locked(const void *host) {

@@ -5,6 +5,8 @@
 
 static const double_gpu display = {"Display", .draws = true};
 static int uploads; // by GL, on the calling thread
+static int failing_upload;
+static GLenum pending_error;
 
 static void count_texture(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
                           GLsizei height, GLenum format, GLenum type, const void *pixels) {
@@ -18,11 +20,21 @@ static void count_buffer(GLenum target, GLintptr offset, GLsizeiptr bytes, const
 }
 
 static void count_copy(GLenum source, GLenum target, GLintptr from, GLintptr to, GLsizeiptr bytes) {
-    uploads++;
-    glCopyBufferSubData(source, target, from, to, bytes);
+    if (++uploads == failing_upload)
+        pending_error = GL_OUT_OF_MEMORY;
+    else
+        glCopyBufferSubData(source, target, from, to, bytes);
+}
+
+static GLenum get_error(void) {
+    const GLenum error = pending_error ? pending_error : glGetError();
+    pending_error = GL_NO_ERROR;
+    return error;
 }
 
 static ferry_proc get_counting_proc(const char *name) {
+    if (strcmp(name, "glGetError") == 0)
+        return (ferry_proc)get_error;
     if (strcmp(name, "glTexSubImage2D") == 0)
         return (ferry_proc)count_texture;
     if (strcmp(name, "glCopyBufferSubData") == 0)
@@ -124,6 +136,43 @@ TEST(kernels_write_a_small_write_only_frame_straight_into_gls_memory) {
                 0);
 }
 
+TEST(a_channel_is_not_made_if_the_check_has_cost_the_objects_contents) {
+    ferry_channel_desc desc = {64};
+    uint8_t *contents = plain_bytes(desc.bytes, 1), found[64];
+    desc.object = object_create(&desc);
+    int refused = 0;
+    for (int nth = 1, reached = true; reached; nth++) {
+        double_reset(&(double_machine){{display}});
+        assert_ok(ferry_open(&(ferry_desc){get_counting_proc}, &suite_ferry));
+        object_write(&desc, contents);
+        ferry_channel *channel = NULL;
+        uploads = 0;
+        failing_upload = nth;
+        refused += ferry_channel_create(suite_ferry, &desc, &channel) != FERRY_OK;
+        reached = uploads >= nth;
+        failing_upload = 0;
+        object_read(&desc, found);
+        assert_true(!channel || memcmp(found, contents, desc.bytes) == 0);
+        ferry_close(suite_ferry);
+        assert_int_equal(double_count().alive, 0);
+    }
+    assert_int_equal(refused, 1);
+    object_delete(&desc);
+    free(contents);
+}
+
+// Showing a frame on this route makes GL write to it, and the first contents go as a frame.
+TEST(the_first_persistent_frame_on_imported_waits_for_gl) {
+    double_reset(&(double_machine){{display}});
+    assert_ok(ferry_open(&(ferry_desc){get_counting_proc, "imported"}, &suite_ferry));
+    ferry_channel *channel = suite_create((ferry_channel_desc){64, .persistent = true});
+    const long before = double_count().fence_waits;
+    const ferry_frame *frame = NULL;
+    assert_ok(ferry_channel_begin(channel, &frame));
+    assert_int_equal(double_count().fence_waits, before + 1);
+    ferry_close(suite_ferry);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_channels_switch_once_in_either_direction_and_at_any_depth),
@@ -132,6 +181,8 @@ int main(void) {
         cmocka_unit_test(a_persistent_buffer_costs_no_copy_unless_the_driver_moves_it),
         cmocka_unit_test(the_drawing_thread_uploads_no_large_frame),
         cmocka_unit_test(kernels_write_a_small_write_only_frame_straight_into_gls_memory),
+        cmocka_unit_test(a_channel_is_not_made_if_the_check_has_cost_the_objects_contents),
+        cmocka_unit_test(the_first_persistent_frame_on_imported_waits_for_gl),
     };
     return cmocka_run_group_tests(tests, context_set_up, context_tear_down);
 }

@@ -1,6 +1,7 @@
 // Every kind of GL object at one end of a channel, and every kind of memory at the other.
 #include "library/suite.h"
 #include "support/images.h"
+#include "support/random.h"
 
 // Between the host and a frame or a view. The copy is queued, as a kernel would be.
 static void copy_frame(const ferry_channel_desc *desc, const ferry_frame *frame, uint8_t *host,
@@ -282,10 +283,173 @@ TEST(channels_that_begin_together_each_get_their_own_frames) {
         free(sent[i / ALL][i % ALL]);
 }
 
+// GL writes the object, a kernel makes a frame from that, and GL finds the frame in the object.
+static void go_round_one_object(ferry_channel_desc desc, bool backward_first) {
+    const size_t bytes = ferry_channel_bytes(&desc);
+    desc.object = object_create(&desc);
+    desc.backward = backward_first;
+    ferry_channel *first = suite_create(desc);
+    desc.backward = !backward_first;
+    ferry_channel *second = suite_create(desc);
+    ferry_channel *back = backward_first ? first : second, *out = backward_first ? second : first;
+    uint8_t *expected = plain_bytes(bytes, 0);
+    object_write(&desc, expected);
+    for (uint32_t round = 1; round < 4; round++) {
+        const ferry_frame *frame = NULL;
+        const ferry_view *drawn = NULL, *shown = NULL;
+        uint8_t *computed = plain_bytes(bytes, round);
+        assert_ok(ferry_channel_begin(back, &frame));
+        assert_ok(ferry_channel_submit(back));
+        assert_ok(ferry_channel_view(back, &drawn));
+        assert_ok(ferry_channel_begin(out, &frame));
+        write_frame(out, frame, computed);
+        assert_view(back, drawn, expected);
+        assert_ok(ferry_channel_submit(out));
+        assert_ok(ferry_channel_view(out, &shown));
+        assert_view(out, shown, computed);
+        free(expected);
+        expected = computed;
+    }
+    ferry_channel_destroy(first);
+    ferry_channel_destroy(second);
+    object_delete(&desc);
+    free(expected);
+}
+
+TEST(one_object_has_a_channel_each_way_whichever_is_made_first) {
+    for (int backward_first = 0; backward_first < 2; backward_first++) {
+        go_round_one_object((ferry_channel_desc){1000}, backward_first);
+        go_round_one_object((ferry_channel_desc){0, FERRY_FORMAT_RGBA8, 7, 5,
+                                                 .target = GL_TEXTURE_2D, .as_array = true},
+                            backward_first);
+    }
+}
+
+// The frames between are never viewed, and send only their first bytes.
+static void keep_state_through_short_frames(ferry_channel_desc desc, bool own) {
+    desc.object = own ? object_create(&desc) : 0;
+    ferry_channel *channel = suite_create(desc);
+    uint8_t *state = plain_bytes(desc.bytes, 1);
+    const ferry_frame *frame = NULL;
+    const ferry_view *view = NULL;
+    assert_ok(ferry_channel_begin(channel, &frame));
+    write_frame(channel, frame, state);
+    for (size_t bytes = 0; bytes < 50; bytes += 10) {
+        assert_ok(ferry_channel_submit_bytes(channel, bytes));
+        assert_ok(ferry_channel_begin(channel, &frame));
+    }
+    assert_frame_holds(&desc, frame, state);
+    assert_ok(ferry_channel_submit(channel));
+    assert_ok(ferry_channel_drain(channel, &view));
+    assert_view(channel, view, state);
+    ferry_channel_destroy(channel);
+    object_delete(&desc);
+    free(state);
+}
+
+TEST(a_persistent_channel_keeps_what_did_not_travel) {
+    for (int i = 0; i < 4; i++)
+        keep_state_through_short_frames(
+            (ferry_channel_desc){300000, .depth = 1 + i / 2 * 2, .persistent = true}, i % 2);
+}
+
+// One channel of several, whose calls come in any order that is allowed. Frame n has the salt n.
+typedef struct lane {
+    ferry_channel *channel;
+    bool filling;
+    uint32_t submitted;
+    uint32_t viewed; // how many had been submitted at the last view
+    uint8_t *sent[64];
+} lane;
+
+static void fill_lane(lane *self, const ferry_frame *frame) {
+    const ferry_channel_desc *desc = ferry_channel_get_desc(self->channel);
+    if (desc->persistent && !desc->backward && self->submitted > 0)
+        assert_frame_holds(desc, frame, self->sent[self->submitted - 1]);
+    self->sent[self->submitted] = plain_bytes(frame->bytes, self->submitted);
+    write_frame(self->channel, frame, self->sent[self->submitted]);
+    self->filling = true;
+}
+
+static void view_lane(lane *self, bool drain) {
+    const ferry_view *view = NULL;
+    const bool lags = !drain && ferry_channel_depth(self->channel) > 1 && self->submitted > 1 &&
+                      self->viewed < self->submitted;
+    assert_ok((drain ? ferry_channel_drain : ferry_channel_view)(self->channel, &view));
+    assert_int_equal(view->frame, self->submitted - 1 - lags);
+    assert_view(self->channel, view, self->sent[view->frame]);
+    self->viewed = self->submitted;
+}
+
+static void take_turn(lane *self, lane *partner) {
+    if (self->filling) {
+        assert_ok(ferry_channel_submit(self->channel));
+        self->filling = false;
+        self->submitted++;
+    } else if (self->submitted > 0 && random_below(2)) {
+        view_lane(self, random_below(3) == 0);
+    } else {
+        const ferry_frame *frames[2];
+        const int count = partner == self || partner->filling ? 1 : 2;
+        assert_ok(ferry_channel_begin_all((ferry_channel *[]){self->channel, partner->channel},
+                                          count, frames));
+        for (int i = 0; i < count; i++)
+            fill_lane(i ? partner : self, frames[i]);
+    }
+}
+
+static ferry_channel *create_any_channel(void) {
+    ferry_channel_desc desc = kinds[random_below(2) ? random_below(2) : random_below(COUNT(kinds))];
+    desc.depth = 1 + random_below(3);
+    desc.backward = random_below(3) == 0;
+    desc.persistent = random_below(3) == 0;
+    desc.as_array = desc.format && random_below(2);
+    desc.write_only = !desc.backward && !desc.persistent && random_below(2);
+    desc.object = desc.target == GL_RENDERBUFFER || random_below(2) ? object_create(&desc) : 0;
+    return suite_create(desc);
+}
+
+TEST(channels_of_any_kind_take_their_calls_in_any_order) {
+    for (int round = 0; round < 20; round++) {
+        lane lanes[4] = {0};
+        for (size_t i = 0; i < COUNT(lanes); i++)
+            lanes[i].channel = create_any_channel();
+        for (size_t turn = 0; turn < COUNT(lanes->sent); turn++)
+            take_turn(&lanes[random_below(COUNT(lanes))], &lanes[random_below(COUNT(lanes))]);
+        for (size_t i = 0; i < COUNT(lanes); i++) {
+            const ferry_channel_desc desc = *ferry_channel_get_desc(lanes[i].channel);
+            ferry_channel_destroy(lanes[i].channel);
+            object_delete(&desc); // GL ignores a name that Ferry has already deleted
+            for (size_t frame = 0; frame < COUNT(lanes->sent); frame++)
+                free(lanes[i].sent[frame]);
+        }
+    }
+}
+
 static void expect_error(ferry_channel_desc desc, ferry_status status) {
     ferry_channel *channel = NULL;
     assert_int_equal(ferry_channel_create(suite_ferry, &desc, &channel), status);
     assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+TEST(an_object_gets_no_second_channel_once_a_backward_one_is_running) {
+    ferry_channel_desc desc = {64, .backward = true};
+    desc.object = object_create(&desc);
+    ferry_channel *back = suite_create(desc);
+    carry_frames(back, NULL);
+    desc.backward = false;
+    expect_error(desc, FERRY_ERROR_STATE);
+    carry_frames(back, NULL);
+    ferry_channel_destroy(back);
+    object_delete(&desc);
+}
+
+// A texture that is given with no target may have the name of one of Ferry's buffers.
+TEST(a_buffer_of_ferrys_is_not_taken_for_the_programs) {
+    ferry_channel *channel = suite_create((ferry_channel_desc){64, .backward = true});
+    const ferry_frame *frame = NULL;
+    assert_ok(ferry_channel_begin(channel, &frame));
+    expect_error((ferry_channel_desc){.object = frame->buffer}, FERRY_ERROR_ARGUMENT);
 }
 
 TEST(other_formats_are_refused_by_name_with_the_nearest) {
@@ -352,6 +516,11 @@ int object_suite_run(void) {
         WITH_FERRY(a_backward_texture_can_be_attached_before_the_first_frame),
         WITH_FERRY(the_scissor_and_the_bound_framebuffer_do_not_touch_a_renderbuffer),
         WITH_FERRY(channels_that_begin_together_each_get_their_own_frames),
+        WITH_FERRY(channels_of_any_kind_take_their_calls_in_any_order),
+        WITH_FERRY(one_object_has_a_channel_each_way_whichever_is_made_first),
+        WITH_FERRY(a_persistent_channel_keeps_what_did_not_travel),
+        WITH_FERRY(an_object_gets_no_second_channel_once_a_backward_one_is_running),
+        WITH_FERRY(a_buffer_of_ferrys_is_not_taken_for_the_programs),
         WITH_FERRY(other_formats_are_refused_by_name_with_the_nearest),
         WITH_FERRY(a_descriptor_that_contradicts_itself_or_its_object_is_refused),
     };

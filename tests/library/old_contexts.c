@@ -80,6 +80,14 @@ static void go_there_and_back(ferry_channel_desc desc, bool own) {
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
+static void expect_a_count_of_channels_to_serve_as_a_format(void) {
+    ferry_channel_desc desc = {0, FERRY_FORMAT_RGBA8, 4, 4, .target = GL_TEXTURE_2D};
+    desc.object = object_create(&desc);
+    glTexImage2D(GL_TEXTURE_2D, 0, 4, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    ferry_channel_destroy(suite_create(desc));
+    object_delete(&desc);
+}
+
 TEST(buffers_and_images_go_both_ways) {
     assert_ok(ferry_open(&(ferry_desc){context_get_proc_address, suite_route, .accept_cpu = true},
                          &suite_ferry));
@@ -94,6 +102,8 @@ TEST(buffers_and_images_go_both_ways) {
         (ferry_channel_desc){0, FERRY_FORMAT_RGBA8, 8, 8, .target = GL_TEXTURE_CUBE_MAP}, false);
     go_there_and_back((ferry_channel_desc){0, FERRY_FORMAT_RGBA8, 5, 3, .target = GL_RENDERBUFFER},
                       true);
+    if (!es)
+        expect_a_count_of_channels_to_serve_as_a_format();
     ferry_close(suite_ferry);
 }
 

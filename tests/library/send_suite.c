@@ -114,6 +114,42 @@ TEST(a_frame_is_sent_from_anywhere_with_any_pitch_and_either_way_up) {
     }
 }
 
+#if FERRY_WITH_CUDA
+enum {
+    BYTES = 1 << 20
+};
+
+// The host overwrites `memory` as soon as it is sent.
+static void expect_sent(void *memory, const uint8_t *expected) {
+    ferry_channel *channel = suite_create((ferry_channel_desc){BYTES});
+    const ferry_view *view = NULL;
+    uint8_t *arrived = malloc(BYTES);
+    assert_ok(ferry_channel_send(channel, &(ferry_source){memory}));
+    memset(memory, 0, BYTES);
+    assert_ok(ferry_channel_view(channel, &view));
+    object_read(&(ferry_channel_desc){BYTES, .object = view->buffer}, arrived);
+    assert_memory_equal(arrived, expected, BYTES);
+    free(arrived);
+}
+
+TEST(memory_that_both_the_host_and_a_gpu_reach_is_sent_in_order_with_both) {
+    uint8_t *sent = plain_bytes(BYTES, 1);
+    void *managed = NULL, *locked = NULL;
+    const int device = ferry_get_info(suite_ferry)->device;
+    assert_int_equal(cudaSetDevice(device < 0 ? 0 : device), 0);
+    assert_int_equal(cudaMallocManaged(&managed, BYTES, cudaMemAttachGlobal), 0);
+    expect_sent(memcpy(managed, sent, BYTES), sent);
+
+    // The default stream is still writing this.
+    assert_int_equal(cudaMallocHost(&locked, BYTES), 0);
+    assert_int_equal(
+        cudaMemcpyAsync(locked, memcpy(managed, sent, BYTES), BYTES, cudaMemcpyDefault, NULL), 0);
+    expect_sent(locked, sent);
+    assert_true(cudaFree(managed) == 0 && cudaFreeHost(locked) == 0);
+    free(sent);
+}
+#endif
+
 TEST(each_level_is_turned_over_by_itself) {
     const uint8_t sent[] = {1, 2, 3, 4, 5, 6, 7}, expected[] = {4, 3, 2, 1, 6, 5, 7};
     uint8_t arrived[sizeof sent];
@@ -139,6 +175,7 @@ TEST(a_source_that_does_not_fit_is_refused_and_the_channel_goes_on) {
         {{64}, {data, .top_first = true}},
         {{64, .backward = true}, {data}},
         {image, {data, .pitch = 4}},
+        {image, {data, .pitch = (size_t)-16}},
         {image, {data, .bytes = 8}},
         {{0, FERRY_FORMAT_R8, 4, 4, .as_array = true}, {data}},
         {{0, FERRY_FORMAT_R8, 4, 4, .levels = 2}, {data, .pitch = 4}},
@@ -158,5 +195,12 @@ int send_suite_run(void) {
         WITH_FERRY(each_level_is_turned_over_by_itself),
         WITH_FERRY(a_source_that_does_not_fit_is_refused_and_the_channel_goes_on),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+#if FERRY_WITH_CUDA
+    const struct CMUnitTest with_a_gpu[] = {
+        WITH_FERRY(memory_that_both_the_host_and_a_gpu_reach_is_sent_in_order_with_both)};
+    if (gpu_count() > 0)
+        failures += cmocka_run_group_tests(with_a_gpu, NULL, NULL);
+#endif
+    return failures;
 }

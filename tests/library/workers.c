@@ -99,7 +99,7 @@ TEST(idle_workers_sleep_and_are_never_woken) {
 
 // ---- A program that leaves in the middle of a copy ----------------------------------------------
 
-static ferry_copy endless = {.bytes = 256 << 20};
+static ferry_copy endless = {.bytes = 64 << 20};
 
 // As a GL driver does.
 static void unmap_at_exit(void) {
@@ -107,31 +107,42 @@ static void unmap_at_exit(void) {
     usleep(50000);
 }
 
-static int leave_in_mid_copy(void) {
+// As CUDA's thread does for a backward frame. It goes on running while the process exits.
+static void *await_endless(void *unused) {
+    ferry_copy_finish(&endless);
+    return unused;
+}
+
+static int leave_in_mid_copy(bool forks) {
     endless.to = mmap(NULL, endless.bytes, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     endless.from = mmap(NULL, endless.bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (atexit(unmap_at_exit) != 0 || ferry_workers_start(&endless.workers) != FERRY_OK)
         return 1;
     ferry_copy_start(&endless);
+    pthread_t cuda;
+    if (pthread_create(&cuda, NULL, await_endless, NULL) != 0 || pthread_detach(cuda) != 0)
+        return 1;
     usleep(2000);
-    const pid_t child = fork();
+    const pid_t child = forks ? fork() : 0;
     alarm(30);
     int status = 0;
     return child == 0 || (waitpid(child, &status, 0) == child && status == 0) ? 0 : 1;
 }
 
 TEST(a_program_and_its_child_can_exit_while_workers_copy) {
-    const pid_t program = fork();
-    if (program == 0)
-        execl("/proc/self/exe", "workers", "leave", (char *)NULL);
-    int status = -1;
-    assert_true(program > 0 && waitpid(program, &status, 0) == program);
-    assert_int_equal(status, 0);
+    for (int forks = 0; forks < 2; forks++) {
+        const pid_t program = fork();
+        if (program == 0)
+            execl("/proc/self/exe", "workers", forks ? "fork" : "leave", (char *)NULL);
+        int status = -1;
+        assert_true(program > 0 && waitpid(program, &status, 0) == program);
+        assert_int_equal(status, 0);
+    }
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[1], "leave") == 0)
-        return leave_in_mid_copy();
+    if (argc > 1)
+        return leave_in_mid_copy(strcmp(argv[1], "fork") == 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_that_overlap_in_time_each_arrive_whole),
         cmocka_unit_test(idle_workers_sleep_and_are_never_woken),
