@@ -204,10 +204,10 @@ foreach(api gl es)
 endforeach()
 
 add_executable(library_workers library/workers.c support/random.c
-    ${PROJECT_SOURCE_DIR}/common/ferry/workers.c ${PROJECT_SOURCE_DIR}/common/ferry/error.c)
+    ${PROJECT_SOURCE_DIR}/common/ferry/workers.c)
 target_include_directories(library_workers PRIVATE .)
 target_compile_definitions(library_workers PRIVATE _GNU_SOURCE)
-target_link_libraries(library_workers PRIVATE ferry_core_private ferry_api ferry_plan cmocka::cmocka)
+target_link_libraries(library_workers PRIVATE ferry_core_private ferry ferry_plan cmocka::cmocka)
 set_target_properties(library_workers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_folder})
 if(NOT FERRY_SANITIZE)
     target_compile_options(library_workers PRIVATE -fsanitize=thread -g)

@@ -70,13 +70,14 @@ static ferry_status make_way(ferry_channel *backward) {
                            "a backward channel is already carrying GL's object %u; make both "
                            "channels before its first frame",
                            backward->endpoint.desc.object);
-    const bool in_place = backward->ring.in_place;
-    if (in_place)
-        FERRY_TRY(replace_ring(backward, &backward->endpoint.desc));
+    if (!backward->ring.in_place) {
+        backward->shares_object = true;
+        return FERRY_OK;
+    }
+    FERRY_TRY(replace_ring(backward, &backward->endpoint.desc));
     backward->shares_object = true;
-    if (in_place)
-        backward->failure = connect(backward);
-    return in_place ? backward->failure : FERRY_OK;
+    backward->failure = connect(backward);
+    return backward->failure;
 }
 
 // Buffers and textures are numbered apart, so a texture with no target may name a slot's buffer.
@@ -112,9 +113,12 @@ static ferry_status put_contents(ferry_channel *channel, void *contents) {
         FERRY_TRY(read_object(endpoint, contents));
     if (!has_front)
         FERRY_TRY(ferry_ring_begin(&channel->ring, slot));
-    FERRY_TRY(ferry_memory_write(has_front ? &channel->front : &slot->memory, slot->ends,
-                                 &endpoint->desc, contents, endpoint->bytes));
+    const ferry_status written =
+        ferry_memory_write(has_front ? &channel->front : &slot->memory, slot->ends, &endpoint->desc,
+                           contents, endpoint->bytes);
+    // Even after a failure, since the copies of earlier levels may be queued.
     FERRY_TRY(ferry_memory_finish(slot->ends));
+    FERRY_TRY(written);
     if (has_front)
         return FERRY_OK;
     FERRY_TRY(ferry_take_step(channel->ring.steps->submit, slot));

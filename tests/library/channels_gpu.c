@@ -10,7 +10,7 @@ TEST(kernels_write_a_surface_and_sample_a_texture) {
     desc.backward = true;
     ferry_channel *back = suite_create(desc);
     uint8_t pixels[ARRAY_HEIGHT * ARRAY_WIDTH * 4];
-    float *colours = allocate_for_reads(suite_ferry, sizeof pixels * sizeof(float));
+    float *colours = allocate_for_reads(suite_ferry, sizeof(float[sizeof pixels]));
     for (int number = 0; number < 3; number++) {
         const ferry_frame *frame = NULL;
         const ferry_view *view = NULL;

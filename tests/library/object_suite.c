@@ -93,7 +93,7 @@ enum {
     FRAMES = 4
 };
 
-// A persistent frame starts as the one before it, and the first as `initial`.
+// A persistent frame starts as the one before it, and the first as `initial`, if that is given.
 static void carry_frames(ferry_channel *channel, const uint8_t *initial) {
     const ferry_channel_desc *desc = ferry_channel_get_desc(channel);
     uint8_t *sent[FRAMES];
@@ -103,8 +103,8 @@ static void carry_frames(ferry_channel *channel, const uint8_t *initial) {
         const ferry_frame *frame = NULL;
         sent[i] = plain_bytes(ferry_channel_bytes(desc), i);
         assert_ok(ferry_channel_begin(channel, &frame));
-        const void *address = frame->data ? frame->data : (void *)frame->array;
-        if (desc->persistent && !desc->backward)
+        const void *address = frame->array ? (void *)frame->array : frame->data;
+        if (desc->persistent && !desc->backward && (i > 0 || initial))
             assert_frame_holds(desc, frame, i == 0 ? initial : sent[i - 1]);
         write_frame(channel, frame, sent[i]);
         assert_ok(ferry_channel_submit(channel));
@@ -294,10 +294,10 @@ static void go_round_one_object(ferry_channel_desc desc, bool backward_first) {
     ferry_channel *back = backward_first ? first : second, *out = backward_first ? second : first;
     uint8_t *expected = plain_bytes(bytes, 0);
     object_write(&desc, expected);
-    for (uint32_t round = 1; round < 4; round++) {
+    for (uint32_t salt = 1; salt < 4; salt++) {
         const ferry_frame *frame = NULL;
         const ferry_view *drawn = NULL, *shown = NULL;
-        uint8_t *computed = plain_bytes(bytes, round);
+        uint8_t *computed = plain_bytes(bytes, salt);
         assert_ok(ferry_channel_begin(back, &frame));
         assert_ok(ferry_channel_submit(back));
         assert_ok(ferry_channel_view(back, &drawn));

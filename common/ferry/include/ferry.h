@@ -230,7 +230,8 @@ typedef struct ferry_channel_desc {
     // The program's own GL buffer, texture or renderbuffer, to take the place of Ferry's. Its size
     // and format are read from GL, and its contents are left as they are. Keep it alive, and give
     // it no new storage, until the channel is destroyed. GL may use it from a view until the next
-    // begin or, backwards, from begin until submit, and at any time before the first frame.
+    // begin or, backwards, from begin until submit, and at any time before the first frame. It may
+    // have a channel each way, if both are made before the backward one's first frame.
     unsigned int object;
     // GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE,
     // or GL_RENDERBUFFER. The default is a buffer or, given a format, one of the first two.
@@ -296,9 +297,9 @@ size_t ferry_channel_bytes(const ferry_channel_desc *desc);
 
 // Allocates the ring and sends a test pattern through every slot. A route that fails gives way to
 // the next on the same GPU, unless it was asked for by name.
-// Errors: ARGUMENT, STATE (the wrong GL context or none, or a dry run), REFUSED (past GL's limits,
-// or a format that is not listed above), MEMORY, CUDA, GL, DEVICE_LOST. On failure *created is
-// NULL.
+// Errors: ARGUMENT, STATE (the wrong GL context or none, a dry run, or an object whose backward
+// channel has begun), REFUSED (past GL's limits, or a format that is not listed above), MEMORY,
+// CUDA, GL, DEVICE_LOST. On failure *created is NULL.
 ferry_status ferry_channel_create(ferry *owner, const ferry_channel_desc *desc,
                                   ferry_channel **created);
 
@@ -317,8 +318,8 @@ const ferry_channel_desc *ferry_channel_get_desc(const ferry_channel *channel);
 // does. Frames on their way are dropped, and the numbering goes on. The texture keeps its name.
 // Asking for the present size does nothing.
 // Errors: those of ferry_channel_create, STATE in mid-frame, and ARGUMENT if the channel is
-// persistent or has the program's object. The channel is then as it was, unless GL had no memory
-// for the texture or the GPU was lost, which breaks it.
+// persistent or has the program's object. The channel is then as it was, unless there was no
+// memory for the texture or its CUDA array, or the GPU was lost, which breaks it.
 ferry_status ferry_channel_resize(ferry_channel *channel, size_t bytes);
 ferry_status ferry_channel_resize_image(ferry_channel *channel, int width, int height);
 
@@ -339,11 +340,12 @@ ferry_status ferry_channel_begin_all(ferry_channel *const *channels, int count,
 ferry_status ferry_channel_submit(ferry_channel *channel);
 
 // The same, but only a buffer's first `bytes` travel, from 0 up to its size. ARGUMENT for more.
+// The rest of what the view gives is undefined, on a persistent channel too.
 ferry_status ferry_channel_submit_bytes(ferry_channel *channel, size_t bytes);
 
 // Begins a frame, copies the source into it and submits it. The copy follows the work that is on
-// the source's stream, and later work there follows the copy. Unless the memory is the compute
-// GPU's, the call waits for both. ARGUMENT for a channel that is backward or gives arrays.
+// the source's stream, and later work there follows the copy. Unless it is the compute GPU's
+// device memory, the call waits for both. ARGUMENT for a channel that is backward or gives arrays.
 ferry_status ferry_channel_send(ferry_channel *channel, const ferry_source *source);
 
 // The frame to read now: the newest. In a ring deeper than 1, the first view after a submit gives
