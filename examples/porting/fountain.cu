@@ -117,7 +117,8 @@ static void add_glow() {
     check(cudaCreateTextureObject(&drawn, &resource, &reading, nullptr));
 
     check(ferry_channel_begin(glow, &frame));
-    blur<<<SIDE, SIDE, 0, frame->stream>>>(drawn, (uchar4 *)frame->data);
+    // The legacy default stream stays in order with Ferry's, so old launches need no change.
+    blur<<<SIDE, SIDE>>>(drawn, (uchar4 *)frame->data);
     check(cudaGetLastError());
     check(ferry_channel_submit(glow));
     check(ferry_channel_view(glow, &view));
