@@ -108,7 +108,7 @@ static ferry_status read_object(const ferry_endpoint *endpoint, void *contents) 
 static ferry_status put_contents(ferry_channel *channel, void *contents) {
     const ferry_endpoint *endpoint = &channel->endpoint;
     ferry_slot *slot = channel->ring.slots;
-    const bool has_front = ferry_memory_address(&channel->front) != NULL;
+    const bool has_front = ferry_has_front(channel);
     if (endpoint->borrowed)
         FERRY_TRY(read_object(endpoint, contents));
     if (!has_front)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ferry/instance.h"
+#include "ferry/memory.h"
 #include "ferry/trace.h"
 
 struct ferry_channel {
@@ -31,6 +32,10 @@ struct ferry_channel {
     ferry_frame frame;
     ferry_view view;
 };
+
+static inline bool ferry_has_front(const ferry_channel *channel) {
+    return ferry_memory_address(&channel->front) != NULL;
+}
 
 // Whether `call` may go ahead: its arguments are there, the context is Ferry's, and the channel is
 // whole and in that state.

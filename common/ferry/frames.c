@@ -25,10 +25,6 @@ static ferry_slot *slot_of(ferry_channel *channel, uint64_t frame) {
     return &channel->ring.slots[frame % (uint64_t)channel->ring.depth];
 }
 
-static bool has_front(const ferry_channel *channel) {
-    return ferry_memory_address(&channel->front) != NULL;
-}
-
 // Whether GL has to copy between a slot's buffer and the endpoint.
 static bool gl_copies(const ferry_channel *channel) {
     return channel->endpoint.desc.object && !channel->ring.in_place;
@@ -37,7 +33,7 @@ static bool gl_copies(const ferry_channel *channel) {
 // What the program is given of a slot. CUDA does not promise to map an object where it did before.
 static ferry_status find_memory(ferry_channel *channel, const ferry_slot *slot,
                                 const ferry_memory **memory) {
-    *memory = has_front(channel) ? &channel->front : &slot->memory;
+    *memory = ferry_has_front(channel) ? &channel->front : &slot->memory;
     const void *address = ferry_memory_address(*memory);
     if (channel->endpoint.desc.persistent && channel->home && channel->home != address)
         return FERRY_RAISE(FERRY_ERROR_CUDA,
@@ -139,7 +135,7 @@ ferry_status ferry_submit_frame(ferry_channel *channel, size_t length) {
     slot->length = length;
     if (slot->backward && gl_copies(channel))
         FERRY_TRY(ferry_endpoint_read(&channel->endpoint, slot->buffer, length));
-    if (!slot->backward && has_front(channel))
+    if (!slot->backward && ferry_has_front(channel))
         FERRY_TRY(ferry_memory_read(&channel->front, slot->ends, &channel->endpoint.desc,
                                     slot->memory.data, length));
     FERRY_TRY(ferry_take_step(channel->ring.steps->submit, slot));
@@ -211,7 +207,7 @@ static ferry_status show(ferry_channel *channel, uint64_t frame) {
                    ? ferry_endpoint_write(&channel->endpoint, slot->buffer, slot->length)
                    : FERRY_OK;
     }
-    if (has_front(channel))
+    if (ferry_has_front(channel))
         FERRY_TRY(ferry_memory_write(&channel->front, slot->ends, &channel->endpoint.desc,
                                      slot->memory.data, slot->length));
     const ferry_memory *memory = NULL;

@@ -49,14 +49,14 @@ typedef struct ferry_rows {
 } ferry_rows;
 
 // Where a source is. For plain host memory, neither flag is set.
-typedef struct ferry_place {
+typedef struct ferry_source_place {
     bool on_gpu;    // it is device or managed memory
     int device;     // of that GPU
     bool is_shared; // it is page-locked or managed, so that the host and a GPU may both write it
-} ferry_place;
+} ferry_source_place;
 
 // Starts no CUDA that has not been started.
-ferry_place ferry_source_find(const ferry_ends *ends, const void *data);
+ferry_source_place ferry_source_find(const ferry_ends *ends, const void *data);
 // Copies each of `count` levels, in order with the source's stream.
 ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source,
-                                ferry_place place, const ferry_rows *levels, int count);
+                                ferry_source_place place, const ferry_rows *levels, int count);

@@ -49,8 +49,8 @@ static ferry_status send(ferry_channel *channel, const ferry_source *source) {
     ferry_rows levels[FERRY_MAX_LEVELS];
     for (int i = 0; i < count; i++)
         levels[i] = rows_of(channel, source, i, length);
-    const ferry_place place =
-        FERRY_WITH_CUDA ? ferry_source_find(ends, source->data) : (ferry_place){0};
+    const ferry_source_place place =
+        FERRY_WITH_CUDA ? ferry_source_find(ends, source->data) : (ferry_source_place){0};
     if (FERRY_WITH_CUDA &&
         (FERRY_ON_GPU(ends) || place.on_gpu || place.is_shared || source->stream))
         FERRY_TRY(ferry_source_fetch(ends, source, place, levels, count));

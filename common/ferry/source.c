@@ -4,15 +4,15 @@
 #include "ferry/cuda.h"
 #include "ferry/gpu.h"
 
-ferry_place ferry_source_find(const ferry_ends *ends, const void *data) {
+ferry_source_place ferry_source_find(const ferry_ends *ends, const void *data) {
     // The cpu route is also the way round a driver that hangs. Without one there is no GPU memory.
     struct cudaPointerAttributes memory;
     if ((!FERRY_ON_GPU(ends) && !ferry_cuda.driver_is_loaded()) ||
         !FERRY_CUDA_QUIETLY(cudaPointerGetAttributes, &memory, data))
-        return (ferry_place){0};
+        return (ferry_source_place){0};
     const bool managed = memory.type == cudaMemoryTypeManaged;
-    return (ferry_place){managed || memory.type == cudaMemoryTypeDevice, memory.device,
-                         managed || memory.type == cudaMemoryTypeHost};
+    return (ferry_source_place){managed || memory.type == cudaMemoryTypeDevice, memory.device,
+                                managed || memory.type == cudaMemoryTypeHost};
 }
 
 static ferry_status follow(const ferry_ends *ends, cudaStream_t first, cudaStream_t second) {
@@ -66,7 +66,7 @@ static ferry_status await_source(const ferry_ends *ends, const ferry_source *sou
 }
 
 ferry_status ferry_source_fetch(const ferry_ends *ends, const ferry_source *source,
-                                ferry_place place, const ferry_rows *levels, int count) {
+                                ferry_source_place place, const ferry_rows *levels, int count) {
     if (FERRY_ON_GPU(ends) && place.on_gpu && place.device == ends->device && !place.is_shared) {
         FERRY_TRY(follow(ends, source->stream, ends->compute));
         FERRY_TRY(copy(ends, levels, count, ends->compute));
