@@ -84,7 +84,7 @@ foreach(source library/plan library/channels_cpu demo/numbers demo/flags demo/fi
                bench/program ocean/program setup/run_script)
     ferry_test_program(${source} ferry)
 endforeach()
-foreach(name classic heights motion surface)
+foreach(name heights motion surface)
     ferry_test_program(ocean/${name} ocean_solver ferry_demo ferry)
     target_sources(ocean_${name} PRIVATE ocean/probe.c)
     ferry_test(ocean_${name})
@@ -124,7 +124,8 @@ if(FERRY_WITH_CUDA)
 endif()
 
 # These run a demo's step on the CPU, and again on a GPU.
-foreach(source nbody/physics fluid/physics fractal/sets bloom/convolution surface/mesh)
+foreach(source ocean/classic nbody/physics fluid/physics fractal/sets bloom/convolution
+               surface/mesh)
     get_filename_component(demo ${source} DIRECTORY)
     string(REPLACE / _ name ${source})
     ferry_test_program(${source} ${demo}_solver KissFFT::float ferry_demo ferry)

@@ -16,6 +16,9 @@ typedef struct compute_fft_shape {
     int height;
     int count;
     int pitch; // the complex numbers in a row: at least width / 2 + 1 in a half plane
+    // For cuFFT, from one half plane. That is stored a column at a time, with no gaps, and is left
+    // as it was. A large one is transformed faster so.
+    bool by_columns;
 } compute_fft_shape;
 
 typedef struct compute_fft compute_fft; // a plan, whose fields are its library's business

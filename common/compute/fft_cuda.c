@@ -3,6 +3,7 @@
 
 #include "base/say.h"
 #include "base/system.h"
+#include "compute/backend.h"
 #include "compute/fft.h"
 
 // ---- Loading cuFFT ------------------------------------------------------------------------------
@@ -40,8 +41,45 @@ static bool succeeded(cufftResult result, const char *call) {
 
 typedef struct cuda_plan {
     compute_fft_kind kind;
-    cufftHandle handle;
+    // There is one, for the planes. By columns, the first does those, and the second the rows.
+    cufftHandle handles[2];
+    int count;
+    void *between; // the half plane that passes from one to the other
 } cuda_plan;
+
+#define ADD_HANDLE(plan, ...)                                                                      \
+    (CUFFT(cufftPlanMany, &(plan)->handles[(plan)->count], __VA_ARGS__) && ++(plan)->count)
+
+static bool plan_planes(cuda_plan *plan, compute_fft_shape shape) {
+    const bool from_real = shape.kind == COMPUTE_FFT_TO_HALF_PLANES,
+               to_real = shape.kind == COMPUTE_FFT_TO_REAL_PLANES;
+    int sides[] = {shape.height, shape.width};
+    int in[] = {shape.height, from_real ? shape.width : shape.pitch};
+    int out[] = {shape.height, to_real ? shape.width : shape.pitch};
+    static const cufftType types[] = {CUFFT_R2C, CUFFT_C2R, CUFFT_C2C, CUFFT_C2C};
+    return ADD_HANDLE(plan, 2, sides, in, 1, in[0] * in[1], out, 1, out[0] * out[1],
+                      types[shape.kind], shape.count);
+}
+
+// Each layout is the stride within a transform, and then the distance between two.
+static bool plan_by_columns(cuda_plan *plan, compute_fft_shape shape) {
+    int *height = &shape.height, *width = &shape.width, *pitch = &shape.pitch;
+    plan->between =
+        compute_backend_cuda.allocate((size_t)(*height * *pitch) * sizeof(cufftComplex));
+    return plan->between &&
+           ADD_HANDLE(plan, 1, height, height, 1, *height, height, *pitch, 1, CUFFT_C2C,
+                      *width / 2 + 1) &&
+           ADD_HANDLE(plan, 1, width, pitch, 1, *pitch, width, 1, *width, CUFFT_C2R, *height);
+}
+
+static void destroy(void *state) {
+    const cuda_plan *plan = state;
+    for (int i = 0; i < plan->count; i++)
+        CUFFT(cufftDestroy, plan->handles[i]);
+    if (plan->between)
+        compute_backend_cuda.release(plan->between);
+    compute_backend_cpu.release(state);
+}
 
 static compute_fft *create(compute_fft_shape shape) {
     const char *failure = compute_load_cufft();
@@ -50,35 +88,28 @@ static compute_fft *create(compute_fft_shape shape) {
     cuda_plan *plan = failure ? NULL : compute_backend_cpu.allocate(sizeof *plan);
     if (!plan)
         return NULL;
-    plan->kind = shape.kind;
-    const bool from_real = shape.kind == COMPUTE_FFT_TO_HALF_PLANES,
-               to_real = shape.kind == COMPUTE_FFT_TO_REAL_PLANES;
-    int sides[] = {shape.height, shape.width};
-    int in[] = {shape.height, from_real ? shape.width : shape.pitch};
-    int out[] = {shape.height, to_real ? shape.width : shape.pitch};
-    static const cufftType types[] = {CUFFT_R2C, CUFFT_C2R, CUFFT_C2C, CUFFT_C2C};
-    if (CUFFT(cufftPlanMany, &plan->handle, 2, sides, in, 1, in[0] * in[1], out, 1, out[0] * out[1],
-              types[shape.kind], shape.count))
+    *plan = (cuda_plan){shape.kind};
+    if ((shape.by_columns ? plan_by_columns : plan_planes)(plan, shape))
         return (compute_fft *)plan;
-    compute_backend_cpu.release(plan);
+    destroy(plan);
     return NULL;
 }
 
 static bool run(const compute_fft *state, void *from, void *to, cudaStream_t stream) {
     const cuda_plan *plan = (const cuda_plan *)state;
-    if (!CUFFT(cufftSetStream, plan->handle, stream))
-        return false;
+    const cufftHandle first = plan->handles[0];
+    for (int i = 0; i < plan->count; i++)
+        if (!CUFFT(cufftSetStream, plan->handles[i], stream))
+            return false;
+    if (plan->between)
+        return CUFFT(cufftExecC2C, first, from, plan->between, CUFFT_INVERSE) &&
+               CUFFT(cufftExecC2R, plan->handles[1], plan->between, to);
     if (plan->kind == COMPUTE_FFT_TO_HALF_PLANES)
-        return CUFFT(cufftExecR2C, plan->handle, from, to);
+        return CUFFT(cufftExecR2C, first, from, to);
     if (plan->kind == COMPUTE_FFT_TO_REAL_PLANES)
-        return CUFFT(cufftExecC2R, plan->handle, from, to);
-    return CUFFT(cufftExecC2C, plan->handle, from, to,
+        return CUFFT(cufftExecC2R, first, from, to);
+    return CUFFT(cufftExecC2C, first, from, to,
                  plan->kind == COMPUTE_FFT_COMPLEX_FORWARD ? CUFFT_FORWARD : CUFFT_INVERSE);
-}
-
-static void destroy(void *plan) {
-    CUFFT(cufftDestroy, ((cuda_plan *)plan)->handle);
-    compute_backend_cpu.release(plan);
 }
 
 const compute_fft_library compute_fft_cuda = {create, run, destroy, .largest_fast_factor = 7};

@@ -1,6 +1,6 @@
-// The classic ocean's CPU step against a direct sum of its waves, and against theory.
-#include "demo/simulation.h"
+// The classic ocean against a direct sum of its waves, and against theory. With "gpu", on a GPU.
 #include "sea.h"
+#include "support/simulation.h"
 #include "support/test.h"
 
 enum {
@@ -11,14 +11,17 @@ enum {
 static const double patch = 256, gravity = 9.81;
 static const ocean_settings breeze = {.size = SIZE, .wind = 10, .direction = 30};
 
+static simulation open_sea(const ocean_settings *settings, uint32_t seed) {
+    const size_t floats = CLASSIC_PLANES * ocean_plane_points(settings);
+    return simulation_open((demo_setup){settings, .seed = seed}, floats * sizeof(float), floats);
+}
+
 static void simulate(const ocean_settings *settings, uint32_t seed, double dt, int steps,
                      float *frame) {
-    const size_t bytes = CLASSIC_PLANES * ocean_plane_points(settings) * sizeof *frame;
-    demo_simulation *ocean = demo_simulation_create(
-        &classic_solver, &(demo_setup){settings, .seed = seed}, compute_cpu(), bytes);
-    assert_true(ocean && demo_simulation_begin(ocean) && demo_simulation_step(ocean, dt, steps));
-    memcpy(frame, ocean->parts->frame.data, bytes);
-    demo_simulation_destroy(ocean);
+    simulation ocean = open_sea(settings, seed);
+    simulation_run(&ocean, dt, steps);
+    memcpy(frame, ocean.state, CLASSIC_PLANES * ocean_plane_points(settings) * sizeof *frame);
+    simulation_close(&ocean);
 }
 
 // Every travelling wave of the whole plane, added up point by point in double precision.
@@ -43,11 +46,10 @@ static void sum_directly(classic_patch sea, double seconds, double heights[SIZE]
     }
 }
 
-static void assert_matches_direct_sum(double dt, int steps) {
-    static float frame[3 * PLANE], expected[3][SIZE][SIZE];
+static void assert_is_the_breeze(const float *frame, double seconds) {
+    static float expected[3][SIZE][SIZE];
     double heights[SIZE][SIZE] = {{0}};
-    simulate(&breeze, 5, dt, steps, frame);
-    sum_directly(classic_patch_from(&breeze, 5), dt * steps, heights);
+    sum_directly(classic_patch_from(&breeze, 5), seconds, heights);
     const double span = 2 * patch / SIZE;
     for (int z = 0; z < SIZE; z++) {
         for (int x = 0; x < SIZE; x++) {
@@ -63,6 +65,12 @@ static void assert_matches_direct_sum(double dt, int steps) {
                        2e-6);
 }
 
+static void assert_matches_direct_sum(double dt, int steps) {
+    static float frame[3 * PLANE];
+    simulate(&breeze, 5, dt, steps, frame);
+    assert_is_the_breeze(frame, dt * steps);
+}
+
 TEST(heights_and_slopes_match_a_direct_dft) {
     assert_matches_direct_sum(0, 1);
     assert_matches_direct_sum(1.0 / 60, 100);
@@ -70,6 +78,18 @@ TEST(heights_and_slopes_match_a_direct_dft) {
 
 TEST(they_still_do_after_a_month) {
     assert_matches_direct_sum(86400.1, 30);
+}
+
+// A GPU makes the next spectrum in advance, for a step as long as the last.
+TEST(and_after_steps_of_changing_length) {
+    static const double steps[] = {0.1, 0.1, 0.1, 0, 0, 0.1, 0.7, 0.7, 0.1};
+    simulation ocean = open_sea(&breeze, 5);
+    double seconds = 0;
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        simulation_run(&ocean, steps[i], 1);
+        assert_is_the_breeze(ocean.state, seconds += steps[i]);
+    }
+    simulation_close(&ocean);
 }
 
 TEST(frequencies_follow_deep_water_dispersion) {
@@ -124,10 +144,12 @@ TEST(a_seed_is_one_sea_at_every_size) {
     assert_between(demo_relative_error(coarse, other, PLANE), 1, 2);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    simulation_choose(argc, argv, &classic_solver);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heights_and_slopes_match_a_direct_dft),
         cmocka_unit_test(they_still_do_after_a_month),
+        cmocka_unit_test(and_after_steps_of_changing_length),
         cmocka_unit_test(frequencies_follow_deep_water_dispersion),
         cmocka_unit_test(the_variance_of_the_height_is_the_spectrums_integral),
         cmocka_unit_test(waves_travel_downwind),

@@ -1,4 +1,5 @@
-// The classic ocean's step: spectrum, inverse FFT, slopes. A GPU launches them as one graph.
+// The classic ocean's step: spectrum, inverse FFT, slopes. A GPU launches a step as one graph,
+// which ends with the next step's spectrum. Only a step of another length has to make its own.
 #include "compute/fft.h"
 #include "compute/graph.h"
 #include "kernels.cu"
@@ -11,6 +12,8 @@ typedef struct classic {
     float *heights; // for the CPU, which may not read a frame. A GPU's FFT writes into the frame
     compute_fft *inverse;
     compute_graph graph;
+    classic_clock clock;    // of the last step
+    bool has_next_spectrum; // a GPU has made it, for another step of that length
 } classic;
 
 classic_patch classic_patch_from(const ocean_settings *settings, uint32_t seed) {
@@ -30,20 +33,22 @@ static void allocate(void *solver, compute_device *device, const demo_setup *set
     const int size = patch.size, pitch = compute_half_plane_pitch(size);
     *self = (classic){device, {patch, pitch}, (size_t)(size * pitch)};
     self->grids.spectrum = compute_allocate(device, self->cells * sizeof(compute_complex));
-    self->grids.clock = compute_allocate(device, sizeof(classic_clock));
-    if (!device->on_gpu) {
+    if (device->on_gpu) {
+        self->grids.clocks = compute_allocate(device, (size_t)(size * size / CLASSIC_BLOCK_POINTS) *
+                                                          sizeof(classic_clock));
+    } else {
         self->grids.waves = compute_allocate(device, self->cells * sizeof(ocean_wave));
         self->heights = compute_allocate(device, (size_t)(size * size) * sizeof(float));
     }
-    self->inverse = compute_fft_plan(
-        device, (compute_fft_shape){COMPUTE_FFT_TO_REAL_PLANES, size, size, 1, pitch});
+    self->inverse =
+        compute_fft_plan(device, (compute_fft_shape){COMPUTE_FFT_TO_REAL_PLANES, size, size, 1,
+                                                     pitch, .by_columns = device->on_gpu});
 }
 
 static bool queue_step(void *solver, void *frame) {
     const classic *self = solver;
     float *heights = self->heights ? self->heights : frame;
-    return COMPUTE_RUN(self->device, classic_spectrum, &self->grids) &&
-           compute_fft_run(self->device, self->inverse, self->grids.spectrum, heights) &&
+    return compute_fft_run(self->device, self->inverse, self->grids.spectrum, heights) &&
            COMPUTE_RUN(self->device, classic_slopes, &self->grids, heights, frame);
 }
 
@@ -54,15 +59,17 @@ static bool start(void *solver, const demo_setup *setup) {
     self->graph = (compute_graph){self->device, queue_step, self};
     if (grids->waves)
         classic_make_waves(grids);
-    return compute_clear(self->device, grids->clock, sizeof *grids->clock);
+    return compute_clear(self->device, grids->spectrum, self->cells * sizeof *grids->spectrum);
 }
 
 static bool step(void *solver, double dt, demo_frame *frame) {
     classic *self = solver;
     const uint64_t stride = ocean_ticks(dt, CLASSIC_LOOP_SECONDS);
-    const bool is_same = stride == self->grids.stride;
-    self->grids.stride = stride;
-    return (is_same || COMPUTE_RUN(self->device, classic_set_stride, &self->grids, 1, 1)) &&
+    const bool has_spectrum = self->has_next_spectrum && stride == self->clock.stride;
+    self->clock = (classic_clock){self->clock.time + stride, stride};
+    self->has_next_spectrum = self->device->on_gpu;
+    return (has_spectrum ||
+            COMPUTE_RUN(self->device, classic_spectrum, &self->grids, self->clock)) &&
            compute_graph_run(&self->graph, frame->data);
 }
 
@@ -71,7 +78,7 @@ static bool read_state(void *solver, const demo_frame *frame, float *state) {
 }
 
 // The heights have left with the frame, but they are only a sum of these waves. A GPU keeps none,
-// and has only what the FFT has left of their spectrum.
+// and has only their next spectrum.
 static demo_verdict check(void *solver) {
     const classic *self = solver;
     const classic_grids *grids = &self->grids;
