@@ -43,11 +43,16 @@ COMPUTE_ELEMENT fluid_vector fluid_stirred(const fluid_step *step, int x, int y,
 // ---- Tracers and dye ----------------------------------------------------------------------------
 
 COMPUTE_ELEMENT void fluid_show_tracer(const fluid_step *step, int i, fluid_tracer tracer) {
-    step->frame[i] = tracer.x >> 16U | (tracer.y & 0xffff0000U);
+    const uint32_t halves = tracer.x >> 16U | (tracer.y & 0xffff0000U);
+#ifdef __CUDA_ARCH__
+    __stcs(step->frame + i, halves); // no kernel reads the frame, so the cache need not keep it
+#else
+    step->frame[i] = halves;
+#endif
 }
 
-COMPUTE_ELEMENT void fluid_show_stripe(const fluid_step *step, int i) {
-    ((uint8_t *)(step->frame + step->tracer_count))[i] = step->stripes[i];
+COMPUTE_ELEMENT void fluid_show_stripe(const fluid_step *step, int i, uint8_t stripe) {
+    ((uint8_t *)(step->frame + step->tracer_count))[i] = stripe;
 }
 
 COMPUTE_ELEMENT uint32_t fluid_fraction_of_box(float length) {
@@ -55,9 +60,8 @@ COMPUTE_ELEMENT uint32_t fluid_fraction_of_box(float length) {
     return (uint32_t)(int32_t)(boxes * 0x1p32F);
 }
 
-COMPUTE_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const fluid_vector *field,
-                                        bool by_midpoint) {
-    fluid_tracer tracer = step->tracers[i];
+COMPUTE_ELEMENT fluid_tracer fluid_carried_tracer(const fluid_step *step, fluid_tracer tracer,
+                                                  const fluid_vector *field, bool by_midpoint) {
     const uint64_t x = (uint64_t)tracer.x * (uint32_t)step->size,
                    y = (uint64_t)tracer.y * (uint32_t)step->size;
     const fluid_place at = {(int)(x >> 32U), (int)(y >> 32U), (float)(uint32_t)x * 0x1p-32F,
@@ -68,7 +72,25 @@ COMPUTE_ELEMENT void fluid_carry_tracer(const fluid_step *step, int i, const flu
                                 step->size);
     tracer.x += fluid_fraction_of_box(step->dt * velocity.x);
     tracer.y += fluid_fraction_of_box(step->dt * velocity.y);
+    return tracer;
+}
+
+// A step passes over the tracers once, and they would push the velocities out of a GPU's cache.
+COMPUTE_ELEMENT fluid_tracer fluid_tracer_at(const fluid_step *step, int i) {
+#ifdef __CUDA_ARCH__
+    const uint2 words = __ldcs((const uint2 *)step->tracers + i);
+    return {words.x, words.y};
+#else
+    return step->tracers[i];
+#endif
+}
+
+COMPUTE_ELEMENT void fluid_put_tracer(const fluid_step *step, int i, fluid_tracer tracer) {
+#ifdef __CUDA_ARCH__
+    __stcs((uint2 *)step->tracers + i, {tracer.x, tracer.y});
+#else
     step->tracers[i] = tracer;
+#endif
     fluid_show_tracer(step, i, tracer);
 }
 
@@ -115,15 +137,22 @@ COMPUTE_ELEMENT void fluid_pass_on_diffusion(const fluid_step *step, int x, int 
 }
 
 // Stam's step: each cell takes the velocity from straight back along its own.
-COMPUTE_ELEMENT void fluid_classic(const fluid_step *step, int x, int y) {
-    const int cell = y * step->size + x;
+//
+// All is read before anything is written. A compiler moves no load ahead of a store that might
+// change it, so otherwise a thread would wait for each load in turn.
+COMPUTE_ELEMENT void fluid_classic(const fluid_step *step, int x, int row) {
+    // Last rows first: the FFT wrote those last, so they are still in the cache.
+    const int y = step->size - 1 - row, cell = y * step->size + x;
+    const uint8_t stripe = step->stripes[cell];
     const fluid_place here = {x, y, 0, 0};
     const fluid_place origin =
         fluid_moved(here, fluid_at(step->velocity, cell), -fluid_cells_per_speed(step));
-    fluid_put(step->carried, cell,
-              fluid_stirred(step, x, y, fluid_linear(step->velocity, origin, step->size)));
-    fluid_carry_tracer(step, cell, step->velocity, false);
-    fluid_show_stripe(step, cell);
+    const fluid_tracer tracer =
+        fluid_carried_tracer(step, fluid_tracer_at(step, cell), step->velocity, false);
+    const fluid_vector velocity = fluid_linear(step->velocity, origin, step->size);
+    fluid_put(step->carried, cell, fluid_stirred(step, x, y, velocity));
+    fluid_put_tracer(step, cell, tracer);
+    fluid_show_stripe(step, cell, stripe);
     fluid_pass_on_diffusion(step, x, y);
 }
 COMPUTE_EACH(fluid_classic, fluid_step)
@@ -157,7 +186,9 @@ COMPUTE_EACH(fluid_middle, fluid_step)
 
 // They count as rows of `size`.
 COMPUTE_ELEMENT void fluid_carry_tracers(const fluid_step *step, int x, int y) {
-    fluid_carry_tracer(step, y * step->size + x, step->middle, true);
+    const int i = y * step->size + x;
+    fluid_put_tracer(step, i,
+                     fluid_carried_tracer(step, fluid_tracer_at(step, i), step->middle, true));
 }
 COMPUTE_EACH(fluid_carry_tracers, fluid_step)
 
@@ -175,7 +206,7 @@ COMPUTE_ELEMENT void fluid_show(const fluid_step *step, int x, int y) {
     if (step->dye)
         fluid_show_dye(step, cell, step->dye[cell]);
     else
-        fluid_show_stripe(step, cell);
+        fluid_show_stripe(step, cell, step->stripes[cell]);
 }
 COMPUTE_EACH(fluid_show, fluid_step)
 

@@ -6,7 +6,7 @@
 #include "sort.cu"
 
 enum {
-    STEPS_BETWEEN_SORTS = 50 // a sort takes about as long as a step
+    STEPS_BETWEEN_SORTS = 50 // a sort takes nearly as long as a step
 };
 
 // Pressure and viscosity: a transform, a pass over the waves, and a transform back. On a GPU that
@@ -164,6 +164,19 @@ static bool step_by_reflection(fluid *self) {
     return stepped;
 }
 
+// The two fields take turns as the velocity. So the projection works in place, and only one of them
+// has to fit the GPU's cache.
+static bool step_classically(fluid *self) {
+    fluid_step *step = &self->step;
+    if ((++self->steps_unsorted == STEPS_BETWEEN_SORTS && !sort_tracers(self)) ||
+        !COMPUTE_RUN(self->device, fluid_classic, step, step->size, step->size))
+        return false;
+    fluid_vector *const spare = step->velocity;
+    step->velocity = self->to_velocity.from = self->to_velocity.waves.values = step->carried;
+    step->carried = spare;
+    return project(&self->to_velocity);
+}
+
 static bool step(void *solver, double dt, demo_frame *frame) {
     fluid *self = solver;
     const fluid_settings *settings = &self->settings;
@@ -180,11 +193,8 @@ static bool step(void *solver, double dt, demo_frame *frame) {
     if (!self->device->on_gpu)
         *self->step.next_diffusion = self->step.diffusion;
     fluid_stir(&self->stirrer, dt, stirs ? settings->stirring : 0, self->step.brushes);
-    if (settings->preset != FLUID_PRESET_CLASSIC)
-        return step_by_reflection(self);
-    return (++self->steps_unsorted < STEPS_BETWEEN_SORTS || sort_tracers(self)) &&
-           COMPUTE_RUN(self->device, fluid_classic, &self->step, size, size) &&
-           project(&self->to_velocity);
+    return settings->preset == FLUID_PRESET_CLASSIC ? step_classically(self)
+                                                    : step_by_reflection(self);
 }
 
 static bool tune(void *solver, const demo_setup *setup) {
