@@ -67,18 +67,14 @@ COMPUTE_ELEMENT fractal_escape fractal_escaped(int count, compute_complex z, com
 // A sample on its way.
 typedef struct fractal_walk {
     compute_complex dc;
-    compute_complex guide, d; // z is their sum
+    compute_complex z;
+    compute_complex d; // z less the guide's point
     compute_complex rate;
     // Inside the set, orbits close in on each other, which shows long before the limit is reached.
     float spread;
     int step; // the guide's place in the orbits
     int count;
 } fractal_walk;
-
-COMPUTE_ELEMENT compute_complex fractal_z(const fractal_walk *walk) {
-    const compute_complex z = {walk->guide.re + walk->d.re, walk->guide.im + walk->d.im};
-    return z;
-}
 
 COMPUTE_ELEMENT float fractal_rate_of_c(const fractal_job *job) {
     return job->julia ? 0 : job->pixel;
@@ -91,9 +87,10 @@ COMPUTE_ELEMENT bool fractal_is_off_edge(const fractal_walk *walk) {
 // `offset` is in pixels from the middle.
 COMPUTE_ELEMENT fractal_walk fractal_set_out(const fractal_job *job, compute_complex offset) {
     const fractal_head_start start = job->start;
+    const compute_complex guide = job->orbits[start.count], d = compute_times(start.rate, offset);
     const fractal_walk walk = {compute_scaled(offset, fractal_rate_of_c(job)),
-                               job->orbits[start.count],
-                               compute_times(start.rate, offset),
+                               {guide.re + d.re, guide.im + d.im},
+                               d,
                                start.rate,
                                start.spread,
                                start.count,
@@ -103,26 +100,26 @@ COMPUTE_ELEMENT fractal_walk fractal_set_out(const fractal_job *job, compute_com
 
 // One iteration. Gives whether another is needed.
 COMPUTE_ELEMENT bool fractal_advance(const fractal_job *job, fractal_walk *walk) {
-    compute_complex z = fractal_z(walk);
-    const compute_complex half_rate = compute_times(z, walk->rate), none = {0, 0},
-                          sum = {walk->guide.re + z.re, walk->guide.im + z.im};
-    walk->rate.re = 2 * half_rate.re + fractal_rate_of_c(job), walk->rate.im = 2 * half_rate.im;
+    const compute_complex twice = compute_scaled(walk->z, 2), rate = walk->rate, d = walk->d;
+    const compute_complex sum = {twice.re - d.re, twice.im - d.im}; // which is 2 Z + d
+    const compute_complex guide = job->orbits[++walk->step];
     // In this order, each product is fused with an addition.
-    const compute_complex d = walk->d;
+    walk->rate.re = fractal_rate_of_c(job) + twice.re * rate.re - twice.im * rate.im;
+    walk->rate.im = twice.re * rate.im + twice.im * rate.re;
     walk->d.re = walk->dc.re + sum.re * d.re - sum.im * d.im;
     walk->d.im = walk->dc.im + sum.re * d.im + sum.im * d.re;
-    walk->guide = job->orbits[++walk->step];
-    z = fractal_z(walk);
+    const compute_complex z = {guide.re + walk->d.re, guide.im + walk->d.im};
+    walk->z = z;
     walk->spread *= 4 * compute_size2(z);
     if (compute_size2(z) < compute_size2(walk->d))
-        walk->d = z, walk->guide = none, walk->step = job->orbit_of_zero;
-    return ++walk->count < job->iterations && compute_size2(z) <= 4 && walk->spread > 1e-14F &&
+        walk->d = z, walk->step = job->orbit_of_zero;
+    // With &&, a GPU would spend more on skipping a test than on making it.
+    return (++walk->count < job->iterations) & (compute_size2(z) <= 4) & (walk->spread > 1e-14F) &
            fractal_is_off_edge(walk);
 }
 
 COMPUTE_ELEMENT fractal_escape fractal_arrive(const fractal_job *job, const fractal_walk *walk) {
-    const compute_complex z = fractal_z(walk),
-                          c = {job->c.re + walk->dc.re, job->c.im + walk->dc.im};
+    const compute_complex z = walk->z, c = {job->c.re + walk->dc.re, job->c.im + walk->dc.im};
     if (compute_size2(z) > 4)
         return fractal_escaped(walk->count, z, walk->rate, c, fractal_rate_of_c(job));
     const fractal_escape held = {fractal_is_off_edge(walk) ? -1 : (float)walk->count, 0, {0, 0}};

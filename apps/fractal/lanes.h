@@ -11,13 +11,13 @@ enum {
 };
 
 typedef struct lanes {
-    float dc[2][LANES], guide[2][LANES], d[2][LANES], rate[2][LANES], spread[LANES];
+    float dc[2][LANES], z[2][LANES], d[2][LANES], rate[2][LANES], spread[LANES];
     int step[LANES], count[LANES], goes_on[LANES], pixel[LANES];
 } lanes;
 
 static inline fractal_walk walk_in(const lanes *all, int i) {
     return (fractal_walk){{all->dc[0][i], all->dc[1][i]},
-                          {all->guide[0][i], all->guide[1][i]},
+                          {all->z[0][i], all->z[1][i]},
                           {all->d[0][i], all->d[1][i]},
                           {all->rate[0][i], all->rate[1][i]},
                           all->spread[i],
@@ -27,7 +27,7 @@ static inline fractal_walk walk_in(const lanes *all, int i) {
 
 static inline void put_walk(lanes *all, int i, fractal_walk walk) {
     all->dc[0][i] = walk.dc.re, all->dc[1][i] = walk.dc.im;
-    all->guide[0][i] = walk.guide.re, all->guide[1][i] = walk.guide.im;
+    all->z[0][i] = walk.z.re, all->z[1][i] = walk.z.im;
     all->d[0][i] = walk.d.re, all->d[1][i] = walk.d.im;
     all->rate[0][i] = walk.rate.re, all->rate[1][i] = walk.rate.im;
     all->spread[i] = walk.spread, all->step[i] = walk.step, all->count[i] = walk.count;
@@ -39,11 +39,10 @@ COMPUTE_WIDEST_VECTORS FERRY_FLATTEN static void advance_in_step(const fractal_j
                                                                  lanes *all) {
     const fractal_job own = *job;
     for (int step = own.start.count, in_step = 1; in_step; step++) {
-        const compute_complex guide = own.orbits[step];
         FERRY_INDEPENDENT_TURNS
         for (int i = 0; i < LANES; i++) {
             fractal_walk walk = walk_in(all, i);
-            walk.guide = guide, walk.step = walk.count = step;
+            walk.step = walk.count = step;
             all->goes_on[i] = fractal_advance(&own, &walk);
             put_walk(all, i, walk);
         }
