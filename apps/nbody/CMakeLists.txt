@@ -1,2 +1,2 @@
-ferry_add_demo(SHADERS stars.vert ../blob.frag ../downsample.glsl
+ferry_add_demo(SHADERS stars.vert ../blob.frag sums.comp summed.glsl ../downsample.glsl
     halve.glsl near_glow.glsl glow.glsl tone_map.glsl)

@@ -14,7 +14,7 @@ typedef struct FERRY_ALIGNED(16) nbody_body {
     float mass;
 } nbody_body;
 
-// A velocity in the simulation, and a position in the frame. `look` is as in stars.vert.
+// A velocity in the simulation, and a position in the frame. `look` is as in star.glsl.
 typedef struct FERRY_ALIGNED(16) nbody_vector {
     float x, y, z;
     uint32_t look;

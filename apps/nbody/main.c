@@ -27,8 +27,10 @@ static const ferry_param params[] = {
     {0},
 };
 
-static const char *idle_on(const ferry_param *param, bool on_gpu, int part_count) {
-    return param->offset == FIELD(kernel) && !on_gpu && part_count == 1
+static const char *idle_on(const ferry_param *param, const demo_setup *setup, bool on_gpu,
+                           int part_count) {
+    return param->offset == FIELD(kernel) && !on_gpu && part_count == 1 &&
+                   !nbody_cpu_takes_pairs(setup)
                ? "the CPU sums the forces the plain way, unless it works in parts or at low quality"
                : NULL;
 }

@@ -28,6 +28,12 @@ static inline int nbody_count(const nbody_settings *settings) {
     return settings->scene == NBODY_FIGURE_EIGHT ? 3 : (int)settings->size;
 }
 
+// One CPU is the reference for the rest, so it takes the plain sum, except where it has a window to
+// keep up with.
+static inline bool nbody_cpu_takes_pairs(const demo_setup *setup) {
+    return setup->quality == DEMO_QUALITY_LOW && nbody_count(setup->settings) <= 16384;
+}
+
 // The state is [count][position, velocity, mass], and then [count][acceleration], which is 0 before
 // the first step.
 enum {

@@ -40,7 +40,7 @@ COMPUTE_ELEMENT nbody_span nbody_ahead_of(const nbody_arrays *arrays, int tile, 
 constexpr int WARP = 32, HELD = NBODY_TILE / WARP;
 constexpr unsigned ALL_LANES = ~0U;
 // Found by trial on an H100. Neighbouring values are up to 5% slower.
-constexpr int TURNS_UNROLLED = 4, ALIKE_TURNS_UNROLLED = 2, WARPS_PER_SM = 12;
+constexpr int TURNS_UNROLLED = 4, WARPS_PER_SM = 16;
 
 static __device__ void add_force(const nbody_arrays &arrays, int i, float3 force) {
     atomicAdd(&arrays.forces[i], force.x);
@@ -53,23 +53,17 @@ template <bool ALIKE>
 static __device__ float3 meet(const nbody_body (&held)[HELD], float3 (&forces)[HELD],
                               const nbody_body *others, float softening2) {
     float3 reaction = {0, 0, 0}, sums[HELD] = {};
-    constexpr int unrolled = ALIKE ? ALIKE_TURNS_UNROLLED : TURNS_UNROLLED;
-#pragma unroll unrolled
+#pragma unroll TURNS_UNROLLED
     for (int turn = 0; turn < WARP; turn++) {
         const nbody_body other = others[threadIdx.x + turn];
-        // All the square roots are started before any is needed.
-        nbody_pair pairs[HELD];
-#pragma unroll
-        for (int i = 0; i < HELD; i++)
-            pairs[i] = nbody_pair_of(held[i], other, softening2);
 #pragma unroll
         for (int i = 0; i < HELD; i++) {
-            const float nearness = pairs[i].nearness;
-            const float pull =
-                ALIKE ? nearness * nearness * nearness : nbody_pull(held[i], other, pairs[i]);
-            sums[i].x += pull * pairs[i].x, reaction.x -= pull * pairs[i].x;
-            sums[i].y += pull * pairs[i].y, reaction.y -= pull * pairs[i].y;
-            sums[i].z += pull * pairs[i].z, reaction.z -= pull * pairs[i].z;
+            const nbody_pair pair = nbody_pair_of(held[i], other, softening2);
+            const float pull = ALIKE ? pair.nearness * pair.nearness * pair.nearness
+                                     : nbody_pull(held[i], other, pair);
+            sums[i].x += pull * pair.x, reaction.x -= pull * pair.x;
+            sums[i].y += pull * pair.y, reaction.y -= pull * pair.y;
+            sums[i].z += pull * pair.z, reaction.z -= pull * pair.z;
         }
         reaction = {__shfl_sync(ALL_LANES, reaction.x, threadIdx.x + 1),
                     __shfl_sync(ALL_LANES, reaction.y, threadIdx.x + 1),
@@ -124,7 +118,7 @@ static __global__ void __launch_bounds__(WARP, WARPS_PER_SM)
 bool nbody_pairs_on_gpu(const nbody_arrays *arrays, int first_tile, int end_tile, nbody_reach reach,
                         cudaStream_t stream) {
     const int all = HELD * nbody_ahead_of(arrays, first_tile, NBODY_NEAR_AND_FAR).end;
-    const int groups_per_warp = std::clamp(all / 192, 1, 16);
+    const int groups_per_warp = std::clamp(all / 144, 1, 16);
     for (int first = first_tile; first < end_tile; first += arrays->tiles_per_launch) {
         // No later tile has more groups to meet than this.
         const int groups = HELD * nbody_ahead_of(arrays, first, reach).end;

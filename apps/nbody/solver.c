@@ -22,10 +22,7 @@ static void allocate(void *solver, demo_part *parts, int part_count, const demo_
     self->host = (nbody_arrays){count, NBODY_TILE * ((count + NBODY_TILE - 1) / NBODY_TILE | 1)};
     nbody_split_allocate(&self->split, parts, part_count, &self->host);
     self->host.bodies = compute_allocate_host(&parts->device, nbody_block_bytes(&self->host));
-    // One CPU is the reference for the rest, so it takes the plain sum, except where it has a
-    // window to keep up with.
-    if (part_count == 1 && !parts->device.on_gpu && setup->quality == DEMO_QUALITY_LOW &&
-        count <= 16384)
+    if (part_count == 1 && !parts->device.on_gpu && nbody_cpu_takes_pairs(setup))
         self->runs = compute_allocate(&parts->device,
                                       sizeof(float) * NBODY_RUNS * 3 * (size_t)self->host.padded);
 }

@@ -84,7 +84,8 @@ typedef struct demo {
     // Takes the place of the shell's own begin, step and submit.
     bool (*send)(demo_sender *sender);
     // Why a parameter has no effect on these devices, or NULL. The first of them may be a GPU.
-    const char *(*idle_on)(const ferry_param *param, bool on_gpu, int part_count);
+    const char *(*idle_on)(const ferry_param *param, const demo_setup *setup, bool on_gpu,
+                           int part_count);
 } demo;
 
 // Runs the demo as its command line says, and returns the exit status.

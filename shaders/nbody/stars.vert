@@ -1,30 +1,13 @@
-// A star is a round blob of light. Its look is four bytes: red, green, blue, and brightness.
-#include "tints.glsl"
+// The stars as GL's points.
+#include "nbody/star.glsl"
 
 layout(location = 0) in uvec4 star;
-uniform mat4 view_projection;
 uniform vec2 pixels;
-uniform float share; // of the light, for an ordinary star
-flat out vec4 peak;  // its light, and the dust's thickness
+flat out vec4 peak;
 
 void main() {
-    vec4 look = vec4((uvec4(star.w) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
-    gl_Position = view_projection * vec4(uintBitsToFloat(star.xyz), 1);
-    if (look.a == 0.0)
-        gl_Position = vec4(2, 2, 2, 1); // dark matter
-
-    // The star's light, summed over its pixels. It falls with distance more gently than real light
-    // does, as if the eye adapted.
-    float rows = pixels.y;
-    float amount = 0.085 * share * rows * rows * pow(7.0 / max(gl_Position.w, 0.3), 0.9);
-    bool is_dust = look.rgb == vec3(0);
-    if (!is_dust)
-        amount *= exp2(13.0 * (look.a - 0.4));
-    float radius = clamp(sqrt(amount) * (is_dust ? 1.7 : 0.27), 1.5, 0.012 * rows + 1.5);
-
-    if (tint_count > 0)
-        look.rgb = pow(tint_of(gl_VertexID), vec3(3)); // tone mapping will make it paler again
-
-    gl_PointSize = 2.0 * radius;
-    peak = (is_dust ? vec4(0, 0, 0, 7) : vec4(look.rgb, 0)) * amount / (0.785 * radius * radius);
+    blob it = blob_of(star, gl_VertexID, pixels.y);
+    gl_Position = it.place;
+    gl_PointSize = 2.0 * it.radius;
+    peak = it.peak;
 }

@@ -66,9 +66,11 @@ static bool show_slider(const ferry_param *param, ui_range range, double *value,
 static const char *why_idle(const demo_snapshot *snapshot, const ferry_param *param) {
     const demo *owner = snapshot->settings->demo;
     const char *why = param->idle ? param->idle(snapshot->settings->fields) : NULL;
-    return why || !owner->idle_on ? why
-                                  : owner->idle_on(param, snapshot->parts[0]->on_device,
-                                                   snapshot->simulation->part_count);
+    if (why || !owner->idle_on)
+        return why;
+    const demo_setup setup = demo_settings_setup(snapshot->settings);
+    return owner->idle_on(param, &setup, snapshot->parts[0]->on_device,
+                          snapshot->simulation->part_count);
 }
 
 static void show_param(const demo_snapshot *snapshot, const ferry_param *param, demo_edit *held,
