@@ -6,14 +6,17 @@
 #include "serve/nvidia_jpeg.h"
 #include "serve/problem.h"
 
+typedef struct buffer {
+    void *memory;
+    size_t capacity;
+} buffer;
+
 struct ferry_gpu_encoder {
     int device;
     cudaStream_t stream; // nvJPEG's, which must not depend on how long the program keeps its own
     cudaEvent_t done;
-    void *rgb;
-    size_t capacity;
-    void *copy; // page-locked, and only without nvJPEG
-    size_t copy_capacity;
+    buffer rgb;
+    buffer copy;          // page-locked, and only without nvJPEG
     ferry_nvjpeg *nvjpeg; // NULL if it did not load, or has failed
     ferry_message why_not_nvjpeg;
 };
@@ -70,18 +73,27 @@ static bool is_on_its_device(const ferry_served_picture *picture, ferry_message 
     return true;
 }
 
+static bool release(buffer *self, bool on_host, ferry_message *problem) {
+    void *memory = self->memory;
+    *self = (buffer){0};
+    return !memory || (on_host ? CHECK(cudaFreeHost, memory) : CHECK(cudaFree, memory));
+}
+
+static bool make_room(buffer *self, bool on_host, size_t bytes, ferry_message *problem) {
+    if (bytes <= self->capacity)
+        return true;
+    if (!release(self, on_host, problem) || !(on_host ? CHECK(cudaMallocHost, &self->memory, bytes)
+                                                      : CHECK(cudaMalloc, &self->memory, bytes)))
+        return false;
+    self->capacity = bytes;
+    return true;
+}
+
 static bool shrink(ferry_gpu_encoder *self, ferry_shrink *job, cudaStream_t stream,
                    ferry_message *problem) {
-    const size_t bytes = job->rgb_pitch * (size_t)job->rgb_height;
-    if (bytes > self->capacity) {
-        void *old = self->rgb;
-        self->rgb = NULL;
-        self->capacity = 0;
-        if ((old && !CHECK(cudaFree, old)) || !CHECK(cudaMalloc, &self->rgb, bytes))
-            return false;
-        self->capacity = bytes;
-    }
-    job->rgb = self->rgb;
+    if (!make_room(&self->rgb, false, job->rgb_pitch * (size_t)job->rgb_height, problem))
+        return false;
+    job->rgb = self->rgb.memory;
     return succeeded((cudaError_t)ferry_shrink_launch(*job, stream), "the shrinking kernel",
                      problem) &&
            sleep_until_done(self, stream, problem);
@@ -89,15 +101,8 @@ static bool shrink(ferry_gpu_encoder *self, ferry_shrink *job, cudaStream_t stre
 
 static bool copy_to_host(ferry_gpu_encoder *self, const ferry_shrink *job, ferry_message *problem) {
     const size_t bytes = job->rgb_pitch * (size_t)job->rgb_height;
-    if (bytes > self->copy_capacity) {
-        void *old = self->copy;
-        self->copy = NULL;
-        self->copy_capacity = 0;
-        if ((old && !CHECK(cudaFreeHost, old)) || !CHECK(cudaMallocHost, &self->copy, bytes))
-            return false;
-        self->copy_capacity = bytes;
-    }
-    return CHECK(cudaMemcpyAsync, self->copy, job->rgb, bytes, cudaMemcpyDeviceToHost,
+    return make_room(&self->copy, true, bytes, problem) &&
+           CHECK(cudaMemcpyAsync, self->copy.memory, job->rgb, bytes, cudaMemcpyDeviceToHost,
                  self->stream) &&
            sleep_until_done(self, self->stream, problem);
 }
@@ -131,7 +136,7 @@ static bool encode(ferry_gpu_encoder *self, const ferry_served_picture *picture,
         (self->nvjpeg && !sliver && !try_nvjpeg(self, &job, quality, &result->jpeg, problem)) ||
         (!result->jpeg && !copy_to_host(self, &job, problem)))
         return false;
-    result->rgb = self->copy;
+    result->rgb = self->copy.memory;
     result->pitch = job.rgb_pitch;
     result->why_not_nvjpeg = self->why_not_nvjpeg;
     return true;
@@ -161,10 +166,8 @@ void ferry_gpu_encoder_close(ferry_gpu_encoder *self) {
     CHECK(cudaGetDevice, &current);
     CHECK(cudaSetDevice, self->device);
     ferry_nvjpeg_close(self->nvjpeg);
-    if (self->rgb)
-        CHECK(cudaFree, self->rgb);
-    if (self->copy)
-        CHECK(cudaFreeHost, self->copy);
+    release(&self->rgb, false, problem);
+    release(&self->copy, true, problem);
     if (self->done)
         CHECK(cudaEventDestroy, self->done);
     if (self->stream)
