@@ -177,10 +177,12 @@ ferry_status ferry_endpoint_write(const ferry_endpoint *self, GLuint buffer, siz
 static void read_pixels(const ferry_endpoint *self, int index, ferry_level level, GLenum type) {
     const ferry_gl *gl = self->gl;
     const GLenum target = texture_target(self);
-    const GLint previous = ferry_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING);
+    const GLint was_read = ferry_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING),
+                was_drawn = ferry_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
     GLuint framebuffer = 0;
     gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    // For drawing too: NVIDIA's GL reads very slowly while that framebuffer is incomplete.
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     for (int slice = 0; slice < level.slices; slice++) {
         if (is_layered(target))
             gl->FramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, self->texture,
@@ -191,7 +193,8 @@ static void read_pixels(const ferry_endpoint *self, int index, ferry_level level
         gl->ReadPixels(0, 0, level.width, level.height, self->components, type,
                        offset_of(level, slice));
     }
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)previous);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)was_read);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)was_drawn);
     gl->DeleteFramebuffers(1, &framebuffer);
 }
 

@@ -42,6 +42,19 @@ static void set_red_scale(float scale) {
         glPixelTransferf(GL_RED_SCALE, scale);
 }
 
+static void submit_and_keep_framebuffers(ferry_channel *channel) {
+    GLuint framebuffers[2];
+    GLint drawn = 0, read = 0;
+    glGenFramebuffers(2, framebuffers);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[0]);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[1]);
+    assert_ok(ferry_channel_submit(channel));
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawn);
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &read);
+    assert_true((GLuint)drawn == framebuffers[0] && (GLuint)read == framebuffers[1]);
+    glDeleteFramebuffers(2, framebuffers);
+}
+
 // Frames go out to a GL object, and come back from it on a second channel.
 static void go_there_and_back(ferry_channel_desc desc, bool own) {
     const size_t bytes = ferry_channel_bytes(&desc);
@@ -66,7 +79,7 @@ static void go_there_and_back(ferry_channel_desc desc, bool own) {
             assert_memory_equal(arrived, sent, bytes);
         }
         assert_ok(ferry_channel_begin(back, &frame));
-        assert_ok(ferry_channel_submit(back));
+        submit_and_keep_framebuffers(back);
         assert_ok(ferry_channel_drain(back, &view));
         memset(arrived, 0, bytes);
         assert_ok(queue_read(view, arrived));
