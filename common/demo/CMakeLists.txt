@@ -6,7 +6,7 @@ add_library(ferry_demo STATIC
     render/camera.c render/graph.c render/graph_build.c render/tint.c)
 ferry_headers(ferry_demo PUBLIC demo.h solver.h render/camera.h render/graph.h render/tint.h)
 ferry_embed_shaders(ferry_demo pass compute.glsl pass.comp pass.vert pass.frag clear.comp
-    darken.comp mipmap.comp tint.glsl)
+    darken.comp stretch.comp mipmap.comp tint.glsl)
 target_link_libraries(ferry_demo
     PUBLIC ferry_compute ferry_display cglm::headers PRIVATE ferry_serve ImGui::imgui PNG::png)
 if(WIN32)

@@ -34,7 +34,8 @@ struct ferry_display {
     ferry_display_info info;
     ferry_display_logger logger;
     ferry_canvas canvas;
-    bool has_canvas; // and the backend has followed it
+    bool has_canvas;   // and the backend has followed it
+    bool skips_canvas; // this frame is drawn on the window itself
     ferry_overlay overlay;
     ferry_wakeup wakeup; // for a headless display, which has nothing else to sleep on
     GLsync last_frame;   // and the end of its last frame, if GL may not have reached that

@@ -13,6 +13,24 @@ static GLuint attach(GLenum attachment, GLenum format, const ferry_canvas *canva
     return renderbuffer;
 }
 
+// A texture, so that a compute shader can write it. The program's own binding is put back.
+static GLuint attach_texture(ferry_extent size) {
+    GLint bound = 0, unpack_buffer = 0;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &unpack_buffer);
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)unpack_buffer);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    return texture;
+}
+
 bool ferry_canvas_resize(ferry_canvas *canvas, ferry_extent size) {
     if (ferry_extents_equal(size, canvas->size))
         return true;
@@ -25,7 +43,10 @@ bool ferry_canvas_resize(ferry_canvas *canvas, ferry_extent size) {
     canvas->size = size;
     glGenFramebuffers(1, &canvas->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    canvas->colour = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, canvas);
+    if (canvas->samples > 0)
+        canvas->samples_of_colour = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, canvas);
+    else
+        canvas->texture = attach_texture(size);
     canvas->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, canvas);
     const bool made = ferry_context_check("making the canvas") &&
                       (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
@@ -39,7 +60,8 @@ bool ferry_canvas_resize(ferry_canvas *canvas, ferry_extent size) {
 void ferry_canvas_destroy(ferry_canvas *canvas) {
     if (canvas->framebuffer) {
         glDeleteFramebuffers(1, &canvas->framebuffer);
-        glDeleteRenderbuffers(1, &canvas->colour);
+        glDeleteTextures(1, &canvas->texture);
+        glDeleteRenderbuffers(1, &canvas->samples_of_colour);
         glDeleteRenderbuffers(1, &canvas->depth);
     }
     free(canvas->rgb);
@@ -61,6 +83,12 @@ void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window) {
                       GL_COLOR_BUFFER_BIT, width == size.width ? GL_NEAREST : GL_LINEAR);
 }
 
+// For drawing too. A headless context has no framebuffer 0, and while that is bound for drawing,
+// NVIDIA's glReadPixels is hundreds of times slower.
+void ferry_canvas_bind_to_read(const ferry_canvas *canvas) {
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+}
+
 bool ferry_canvas_prepare_to_read(ferry_canvas *canvas) {
     if (!canvas->rgb)
         canvas->rgb = malloc(3 * ferry_area(canvas->size));
@@ -71,7 +99,7 @@ bool ferry_canvas_read(ferry_canvas *canvas, ferry_picture *picture) {
     if (!ferry_canvas_prepare_to_read(canvas))
         return false;
     const ferry_extent size = canvas->size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffer);
+    ferry_canvas_bind_to_read(canvas);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, canvas->rgb);
     *picture = (ferry_picture){size, canvas->rgb};
@@ -80,7 +108,7 @@ bool ferry_canvas_read(ferry_canvas *canvas, ferry_picture *picture) {
 
 bool ferry_canvas_read_rgba(const ferry_canvas *canvas, uint8_t *rgba) {
     const ferry_extent size = canvas->size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffer);
+    ferry_canvas_bind_to_read(canvas);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     const size_t row_bytes = 4 * (size_t)size.width;

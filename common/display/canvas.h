@@ -9,7 +9,8 @@ typedef struct ferry_canvas {
     int samples; // to a pixel, or 0. With several it can only be copied to another canvas
     ferry_extent size;
     GLuint framebuffer;
-    GLuint colour;
+    GLuint texture; // the colours, unless there are several samples
+    GLuint samples_of_colour;
     GLuint depth;
     uint8_t *rgb; // made on the first read at each size
 } ferry_canvas;
@@ -20,6 +21,8 @@ void ferry_canvas_destroy(ferry_canvas *canvas);
 
 // Copies the canvas to the window's framebuffer, with black bars where their shapes differ.
 void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window);
+
+void ferry_canvas_bind_to_read(const ferry_canvas *canvas); // before glReadPixels
 
 // Allocates now what the first read would.
 bool ferry_canvas_prepare_to_read(ferry_canvas *canvas);

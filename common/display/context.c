@@ -75,28 +75,31 @@ static bool is_built(GLuint object, GLenum status, const char *name) {
                         log);
 }
 
-static bool attach(GLuint program, const char *name, const display_gl_stage *stage) {
+static void attach(GLuint program, const display_gl_stage *stage) {
     GLsizei parts = 0;
     while (parts < DISPLAY_GL_MAX_PARTS && stage->parts[parts])
         parts++;
     const GLuint shader = glCreateShader(stage->type);
     glShaderSource(shader, parts, stage->parts, NULL);
     glCompileShader(shader);
-    const bool compiled = is_built(shader, GL_COMPILE_STATUS, name);
     glAttachShader(program, shader);
     glDeleteShader(shader); // it lasts as long as the program
-    return compiled;
 }
 
-GLuint ferry_context_link(const char *name, const display_gl_stage *stages, int count) {
+GLuint ferry_context_start_link(const display_gl_stage *stages, int count) {
     const GLuint program = glCreateProgram();
-    int attached = 0;
-    while (attached < count && attach(program, name, &stages[attached]))
-        attached++;
-    if (attached == count)
-        glLinkProgram(program);
-    if (attached == count && is_built(program, GL_LINK_STATUS, name))
-        return program;
-    glDeleteProgram(program);
-    return 0;
+    for (int i = 0; i < count; i++)
+        attach(program, &stages[i]);
+    glLinkProgram(program);
+    return program;
+}
+
+bool ferry_context_finish_link(const char *name, GLuint program) {
+    GLuint shaders[2];
+    GLsizei count = 0;
+    glGetAttachedShaders(program, FERRY_COUNT(shaders), &count, shaders);
+    for (int i = 0; i < count; i++)
+        if (!is_built(shaders[i], GL_COMPILE_STATUS, name))
+            return false;
+    return is_built(program, GL_LINK_STATUS, name);
 }

@@ -30,5 +30,8 @@ typedef struct display_gl_stage {
     const char *parts[DISPLAY_GL_MAX_PARTS];
 } display_gl_stage;
 
-// Compiles and links a program, or gives 0. The error's later lines are the driver's log.
-GLuint ferry_context_link(const char *name, const display_gl_stage *stages, int count);
+// Has GL compile and link a program of one or two stages. A driver may do so on threads of its own,
+// so it pays to start several programs before finishing any.
+GLuint ferry_context_start_link(const display_gl_stage *stages, int count);
+// Waits for that. The error's later lines are the driver's log. The program is still the caller's.
+bool ferry_context_finish_link(const char *name, GLuint program);

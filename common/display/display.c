@@ -35,6 +35,7 @@ static bool begin(ferry_display *self, ferry_extent size) {
     if (!self || size.width < 1 || size.height < 1)
         return DISPLAY_FAIL(FERRY_ERROR_ARGUMENT,
                             "ferry_display_begin needs a display, and a size of at least 1x1");
+    self->skips_canvas = false;
     if (!self->has_canvas || !ferry_extents_equal(size, self->canvas.size))
         self->has_canvas = ferry_canvas_resize(&self->canvas, size) &&
                            (!self->backend->resize || self->backend->resize(self));
@@ -79,6 +80,15 @@ ferry_status ferry_display_read(ferry_display *self, void *rgba, size_t bytes) {
 }
 
 // ---- For Ferry's own programs -------------------------------------------------------------------
+
+bool ferry_display_begin_on_screen(ferry_display *self) {
+    if (!begin(self, (ferry_extent){self->input.width, self->input.height}))
+        return false;
+    self->skips_canvas = self->backend == &ferry_window_backend;
+    if (self->skips_canvas)
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    return true;
+}
 
 ferry_canvas *ferry_display_canvas(ferry_display *self) {
     return &self->canvas;

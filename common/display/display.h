@@ -31,6 +31,10 @@ static inline bool ferry_display_succeeded(ferry_status status) {
     return status == FERRY_OK || display_complain();
 }
 
+// ferry_display_begin at the screen's size, for a picture that is only to be presented. A window's
+// own GL then draws it on the window itself, which spares the copy from the canvas.
+bool ferry_display_begin_on_screen(ferry_display *self);
+
 ferry_canvas *ferry_display_canvas(ferry_display *self);
 
 // Asks the server, and returns only if the window is still there. Accepts NULL.

@@ -42,14 +42,13 @@ bool display_gl_check(const char *doing) {
     return ferry_context_check(doing) || display_complain();
 }
 
-GLuint display_gl_link(const char *name, const display_gl_stage *stages, int count) {
-    const GLuint program = ferry_context_link(name, stages, count);
-    if (program)
-        return program;
+bool display_gl_finish_link(const char *name, GLuint program) {
+    if (ferry_context_finish_link(name, program))
+        return true;
     ferry_message error = ferry_sprintf("%s", ferry_display_last_error());
     char *rest = NULL;
     for (const char *line = strtok_r(error.text, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest))
         ferry_say("%s%s", line == error.text ? "" : "  ", line);
-    return 0;
+    return false;
 }

@@ -19,4 +19,4 @@ bool display_complain_of_size(void);
 // The functions of context.h.
 bool display_gl_load(void);
 bool display_gl_check(const char *doing);
-GLuint display_gl_link(const char *name, const display_gl_stage *stages, int count);
+bool display_gl_finish_link(const char *name, GLuint program);

@@ -29,7 +29,7 @@ static bool send(struct ferry_readback *self, const ferry_canvas *canvas, GLenum
     const ferry_frame *frame = NULL;
     if (!ferry_display_passes(ferry_channel_begin(self->pictures, &frame)))
         return false;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffer);
+    ferry_canvas_bind_to_read(canvas);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, frame->buffer);
     if (self->watcher)
         self->watcher(self->user, false);

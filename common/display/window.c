@@ -22,8 +22,8 @@ static struct {
     ferry_extent pixels; // 0 x 0 when minimised
     int units;           // its width, as the pointer counts
     ferry_extent polled; // the size that the program was last told
-    int swap_interval;
-    double period; // the seconds between pictures, for where no swap waits for the screen
+    bool swap_waits;     // for the screen's refresh
+    double period;       // the seconds between pictures, for where nothing does
     double next_swap;
     bool has_swapped;
 } window;
@@ -143,7 +143,7 @@ static void show(void) {
     glfwShowWindow(window.handle);
     // On Wayland a swap with an interval waits until the window is seen, which may be never.
     // Nothing tears there without one, so the clock sets the pace.
-    window.swap_interval = window.is_throttled && !ferry_window_native().wayland_display;
+    window.swap_waits = window.is_throttled && !ferry_window_native().wayland_display;
     window.period = window.is_throttled ? 1.0 / refresh_rate() : 0;
     window.is_shown = true;
     window.is_measured = false;
@@ -203,16 +203,17 @@ static void keep_pace(void) {
 
 bool ferry_window_present(const ferry_canvas *canvas, const ferry_overlay *overlay) {
     ferry_loss_begin_wait();
-    ferry_canvas_show(canvas, window.pixels);
+    if (canvas)
+        ferry_canvas_show(canvas, window.pixels);
     if (overlay->draw)
         overlay->draw(overlay->user, window.pixels.width, window.pixels.height);
     // Set here, because only now is the window's context sure to be current.
     if (!window.has_swapped)
-        glfwSwapInterval(window.swap_interval);
+        glfwSwapInterval(window.swap_waits);
     window.has_swapped = true;
     window.is_stale = !ferry_extents_equal(window.pixels, window.polled);
     glfwSwapBuffers(window.handle);
-    if (window.swap_interval == 0)
+    if (!window.swap_waits)
         keep_pace();
     ferry_loss_end_wait();
     return ferry_context_check("showing a frame");
@@ -232,7 +233,8 @@ bool ferry_window_post(ferry_poster *poster, const void *bgra, ferry_extent size
 
 static bool present(ferry_display *self, unsigned flags) {
     (void)flags;
-    return !ferry_window_is_visible() || ferry_window_present(&self->canvas, &self->overlay);
+    return !ferry_window_is_visible() ||
+           ferry_window_present(self->skips_canvas ? NULL : &self->canvas, &self->overlay);
 }
 
 static void close_window(ferry_display *self) {

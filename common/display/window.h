@@ -16,7 +16,8 @@ void ferry_window_measure(void);
 // Whether it is not minimised.
 bool ferry_window_is_visible(void);
 
-// Puts a canvas of the window's context on the screen, with the overlay.
+// Puts a canvas of the window's context on the screen, with the overlay. With NULL, the picture
+// has been drawn on the window itself.
 bool ferry_window_present(const ferry_canvas *canvas, const ferry_overlay *overlay);
 
 // Puts a picture on the screen with no GL. False if it cannot, as when the sizes differ.

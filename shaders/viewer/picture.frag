@@ -17,9 +17,13 @@ vec3 colour_at(vec2 place, vec3 behind) {
 
 void main() {
     vec2 pixel = floor(vec2(gl_FragCoord.x, screen_height - gl_FragCoord.y));
-    ivec2 square = ivec2(pixel) / 8;
-    vec3 behind = vec3((square.x + square.y) % 2 == 0 ? 0.4 : 0.6);
-    int count = int(clamp(ceil(step_size), 1.0, 4.0));
+    ivec2 square = ivec2(pixel) >> 3;
+    vec3 behind = vec3(((square.x + square.y) & 1) == 0 ? 0.4 : 0.6);
+    if (step_size <= 1.0) {
+        colour = vec4(colour_at(corner + step_size * (pixel + 0.5), behind), 1.0);
+        return;
+    }
+    int count = int(min(ceil(step_size), 4.0));
     vec3 sum = vec3(0.0);
     for (int y = 0; y < count; y++)
         for (int x = 0; x < count; x++)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times each demo at its defaults with no GPU, in a window that Mesa's software GL draws.
+"""Times each demo at its defaults in a window of Xvfb, with the GPUs hidden unless --gpu is given.
 
-    taskset -c 0,1 tests/demo/first_minute.py [--bin FOLDER] [--seconds S] [DEMO...]
+    taskset -c 0,1 tests/demo/first_minute.py [--gpu] [--bin FOLDER] [--seconds S] [DEMO...]
 
 Each demo starts twice: with an empty cache of compiled shaders, as on a first run, and again with
 that cache. The frame rate is the second run's, from its first picture on. It needs Xvfb.
@@ -47,15 +47,17 @@ def shows_picture(folder: Path) -> bool:
         return any(byte for i, byte in enumerate(screen.read()) if i % 4 != 3)
 
 
-def run(program: Path, folder: Path, seconds: float) -> tuple[float, float]:
+def run(program: Path, folder: Path, seconds: float, gpu: bool) -> tuple[float, float]:
     """Gives the seconds from launch to the first picture, and the frames a second after it."""
     report = folder / "report.json"
     with x_server(folder) as display:
         environment = os.environ | {
             "DISPLAY": display,
-            "CUDA_VISIBLE_DEVICES": "-1",
             "MESA_SHADER_CACHE_DIR": str(folder / "cache"),
+            "__GL_SHADER_DISK_CACHE_PATH": str(folder),  # NVIDIA's
         }
+        if not gpu:
+            environment["CUDA_VISIBLE_DEVICES"] = "-1"
         environment.pop("WAYLAND_DISPLAY", None)
         command = [str(program), "--report", str(report)]
         launched = time.monotonic()
@@ -82,6 +84,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("demos", nargs="*", metavar="DEMO", default=DEMOS)
+    parser.add_argument("--gpu", action="store_true", help="let the demos use a GPU")
     parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build" / "bin")
     parser.add_argument("--seconds", type=float, default=60, help="to run each for (default 60)")
     options = parser.parse_args()
@@ -96,8 +99,8 @@ def main() -> None:
     print("|---|---|---|---|")
     for name, program in programs.items():
         with tempfile.TemporaryDirectory() as folder:
-            cold, _ = run(program, Path(folder), 1)
-            warm, rate = run(program, Path(folder), options.seconds)
+            cold, _ = run(program, Path(folder), 1, options.gpu)
+            warm, rate = run(program, Path(folder), options.seconds, options.gpu)
         print(f"| {name} | {cold:.2f} s | {warm:.2f} s | {rate:.1f} |", flush=True)
 
 

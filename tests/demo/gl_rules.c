@@ -4,7 +4,6 @@
 
 #define BRIEFLY "--window 33x17 --frames 2 --report r.json"
 
-// The last has no pass to run.
 static const char *const demos[] = {
     "ferry-ocean --size 64",   "ferry-ocean --size 64 --preset classic",
     "ferry-nbody --size 64",   "ferry-fluid --size 32",
@@ -14,7 +13,8 @@ static const char *const demos[] = {
 
 static void assert_keeps_rules(const char *environment, const char *demo, const char *flags,
                                bool compute) {
-    run_ok("%s" ON_STRICT_GL "%s " BRIEFLY " %s 2>log; status=$?; sort -u log >&2; exit $status",
+    run_ok("%s" ON_STRICT_GL "%s " BRIEFLY
+           " --screenshot s.png %s 2>log; status=$?; sort -u log >&2; exit $status",
            environment, demo, flags);
     if (strstr(said(), "strict_gl: broke") || strstr(said(), "so this run is headless"))
         fail_msg("%s %s said:\n%s", demo, flags, said());
@@ -25,7 +25,7 @@ static void assert_keeps_rules(const char *environment, const char *demo, const 
 
 TEST(high_quality_takes_compute_passes_and_they_keep_the_rules) {
     for (size_t i = 0; i < COUNT(demos); i++)
-        assert_keeps_rules("", demos[i], "--headless", i + 1 < COUNT(demos));
+        assert_keeps_rules("", demos[i], "--headless", true);
 }
 
 TEST(a_window_has_compute_passes_too) {

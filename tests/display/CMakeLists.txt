@@ -1,6 +1,7 @@
 foreach(name pictures viewer own_gl)
     ferry_test_program(display/${name} ferry_display ferry_viewer_kernels ferry)
 endforeach()
+target_link_libraries(display_viewer PRIVATE X11::xlib)
 ferry_test(display_pictures)
 ferry_test(display_viewer DISPLAY x11)
 ferry_test(display_own_gl DISPLAY x11)

@@ -50,14 +50,18 @@ static void fill(ferry_snapshot *snapshot, ferry_image image) {
 
 TEST(a_picture_has_the_work_before_it_and_none_after_and_nothing_waits) {
     set_up(false, 1);
-    const cudaStream_t each[] = {streams[0], NULL};
+    const cudaStream_t each[] = {streams[0], NULL, streams[0], NULL};
     for (size_t i = 0; i < COUNT(each); i++) {
         ferry_snapshot snapshot = {0};
         assert_cuda(cudaMemsetAsync(array, 7, 1, each[i]));
         assert_cuda(cudaSetDevice(0));
-        fill(&snapshot, one_byte_on(each[i]));
+        // A packed array takes a copy, and one with gaps a kernel.
+        const bool has_gaps = i >= 2;
+        ferry_image image = one_byte_on(each[i]);
+        image.strides = (const ptrdiff_t[]){has_gaps ? 4 : 1, 1, 1};
+        fill(&snapshot, image);
         assert_int_equal(double_current_device(), 0);
-        assert_int_equal(double_count().kernels_pending, 2);
+        assert_int_equal(double_count().kernels_pending, 1 + has_gaps);
         assert_cuda(cudaSetDevice(1));
         assert_cuda(cudaMemsetAsync(array, 9, 1, each[i]));
         assert_int_equal(value_in(&snapshot), 7);

@@ -1,4 +1,5 @@
 // A viewer's life: its errors, its window, its threads and the ways that a program can end.
+#include <X11/Xutil.h>
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
@@ -148,6 +149,38 @@ TEST(the_window_answers_its_user_while_the_program_is_busy) {
     ferry_viewer_close(viewer);
 }
 
+static bool window_shows(Display *server, Window window, const ferry_screenshot *shot) {
+    XImage *seen = XGetImage(server, window, 0, 0, (unsigned)shot->width, (unsigned)shot->height,
+                             AllPlanes, ZPixmap);
+    assert_non_null(seen);
+    bool is_same = true;
+    for (int i = 0; i < shot->width * shot->height; i++) {
+        const uint8_t *rgba = shot->rgba + 4 * i;
+        is_same &= (XGetPixel(seen, i % shot->width, i / shot->width) & 0xffffffU) ==
+                   ((unsigned)rgba[0] << 16U | (unsigned)rgba[1] << 8U | rgba[2]);
+    }
+    XDestroyImage(seen);
+    return is_same;
+}
+
+// A screenshot is drawn apart from the window's picture, so it proves nothing about that.
+TEST(the_window_shows_what_a_screenshot_does) {
+    ferry_viewer *viewer = open_as(FERRY_DISPLAY_WINDOW);
+    run_ok(IN_WINDOW "echo $window");
+    const Window window = strtoul(printed(), NULL, 10);
+    Display *server = XOpenDisplay(NULL);
+    assert_non_null(server);
+    for (int zoom = 1; zoom <= 3; zoom++) {
+        const ferry_screenshot *shot = NULL;
+        assert_ok(ferry_viewer_look_at(viewer, 0.4, 0.3, 0.6 * zoom));
+        assert_ok(ferry_viewer_screenshot(viewer, &shot));
+        for (int tries = 0; !window_shows(server, window, shot); tries++)
+            assert_false(tries > 3000 || ferry_viewer_wait(viewer, 0.01));
+    }
+    XCloseDisplay(server);
+    ferry_viewer_close(viewer);
+}
+
 // The programs of the next two tests, and of test_served.py.
 static int act(const char *role) {
     ferry_viewer *viewer = open_as(FERRY_DISPLAY_AUTO);
@@ -195,6 +228,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_forked_child_is_refused_and_its_parent_carries_on),
         cmocka_unit_test(no_kind_of_viewer_changes_the_programs_locale),
         IN_FOLDER(the_window_answers_its_user_while_the_program_is_busy),
+        IN_FOLDER(the_window_shows_what_a_screenshot_does),
         IN_FOLDER(a_program_may_exit_with_a_viewer_open_and_the_library_prints_nothing),
         IN_FOLDER(a_lost_window_closes_the_viewer_and_not_the_program),
     };

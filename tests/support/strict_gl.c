@@ -193,6 +193,14 @@ static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y
     glBlitFramebuffer(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, mask, filter);
 }
 
+// GL allows this with no framebuffer to draw on, but NVIDIA's then takes a third of a second.
+void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                  void *pixels) {
+    require(glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE, "reading");
+    access_by(GL_FRAMEBUFFER_BARRIER_BIT);
+    NEXT(glReadPixels)(x, y, width, height, format, type, pixels);
+}
+
 static void generate_mipmap(GLenum target) {
     access_by(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
     glGenerateMipmap(target);

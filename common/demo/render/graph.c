@@ -72,20 +72,24 @@ void demo_graph_stand_in(demo_graph *graph, int pass, int other) {
 
 // ---- By compute shaders -------------------------------------------------------------------------
 
-// Runs the current program on one level of the pass's image.
-static void dispatch(const demo_graph *graph, int pass, int level, ferry_extent grid) {
-    const demo_pass *row = &graph->desc.passes[pass];
+// Runs the current program on one level of a texture.
+static void dispatch_on(GLuint texture, GLenum format, int level, int layers, ferry_extent grid) {
     // No texture that the shader samples or writes may stay attached to the bound framebuffer.
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     // All the layers at once: GL on Direct3D 12 cannot show one of them as an image2D.
-    glBindImageTexture(0, graph->textures[pass], level, GL_TRUE, 0, GL_READ_WRITE, row->format);
+    glBindImageTexture(0, texture, level, GL_TRUE, 0, GL_READ_WRITE, format);
     // GL does not order a compute shader's stores. They must wait for whatever still uses the
     // image, such as the last frame's blit, and whatever uses it next must wait for them.
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     glDispatchCompute((GLuint)(grid.width + GROUP_SIDE - 1) / GROUP_SIDE,
-                      (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)row->layers);
+                      (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)layers);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT);
+}
+
+static void dispatch(const demo_graph *graph, int pass, int level, ferry_extent grid) {
+    const demo_pass *row = &graph->desc.passes[pass];
+    dispatch_on(graph->textures[pass], row->format, level, row->layers, grid);
 }
 
 void demo_graph_dispatch(const demo_graph *graph, int pass, ferry_extent grid) {
@@ -164,11 +168,17 @@ void demo_graph_run(demo_graph *graph, int first, int last) {
 
 // ---- A whole frame ------------------------------------------------------------------------------
 
-// A blit stretches the last pass's image over the shell's canvas, or averages its samples.
+// Stretches the last pass's image over the shell's canvas, or averages its samples.
 static void copy_to_canvas(const demo_graph *graph, const ferry_canvas *canvas) {
     const int pass = graph->count - 1;
     const demo_pass *row = &graph->desc.passes[pass];
     const ferry_extent to = canvas->size, from = row->format ? row->size : to;
+    if (graph->compute && row->format) {
+        glUseProgram(graph->stretch_program);
+        glUniform1i(glGetUniformLocation(graph->stretch_program, "picture"), pass);
+        dispatch_on(canvas->texture, GL_RGBA8, 0, 1, to);
+        return;
+    }
     draw_into(graph, pass, 0);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffer);
     glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, to.width, to.height, GL_COLOR_BUFFER_BIT,

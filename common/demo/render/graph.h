@@ -89,7 +89,7 @@ struct demo_graph {
     GLuint programs[DEMO_MAX_PASSES];
     GLuint textures[DEMO_MAX_PASSES];
     bool is_filled[DEMO_MAX_PASSES]; // whether the pass has run since its image last changed size
-    GLuint clear_program, darken_program, mipmap_program;
+    GLuint clear_program, darken_program, mipmap_program, stretch_program;
     GLuint framebuffer, vertex_array, uniform_buffer;
     ferry_canvas multisampled;
     const ferry_canvas *canvas; // that or the shell's own, while a frame is drawn

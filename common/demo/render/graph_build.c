@@ -50,54 +50,68 @@ size_t demo_drawing_bytes(const demo_renderer *renderer, const demo_setup *setup
 
 // ---- Programs -----------------------------------------------------------------------------------
 
-// The arguments after the name are the parts of the source.
-#define LINK_COMPUTE(name, ...)                                                                    \
-    display_gl_link(name,                                                                          \
-                    &(display_gl_stage){GL_COMPUTE_SHADER, {shader_compute_glsl, __VA_ARGS__}}, 1)
+// The arguments are the parts of the source.
+#define LINK_COMPUTE(...)                                                                          \
+    ferry_context_start_link(                                                                      \
+        &(display_gl_stage){GL_COMPUTE_SHADER, {shader_compute_glsl, __VA_ARGS__}}, 1)
 
 static GLuint link_pass(const demo_pass *row, bool compute, const char *defines) {
     static const char version[] = "#version 330 core\n";
     if (compute && row->compute)
-        return LINK_COMPUTE(row->name, defines, row->compute);
+        return LINK_COMPUTE(defines, row->compute);
     if (compute && row->shade && row->format) {
         const char *types = "#define IMAGE image2D\n#define PLACE ivec2\n";
         if (row->target != GL_TEXTURE_2D)
             types = row->target == GL_TEXTURE_3D
                         ? "#define IMAGE image3D\n#define PLACE ivec3\n"
                         : "#define IMAGE image2DArray\n#define PLACE ivec3\n";
-        return LINK_COMPUTE(row->name, defines, types, shader_pass_comp, row->shade);
+        return LINK_COMPUTE(defines, types, shader_pass_comp, row->shade);
     }
     const display_gl_stage stages[] = {
         {GL_VERTEX_SHADER, {version, defines, row->shade ? shader_pass_vert : row->vertex}},
         {GL_FRAGMENT_SHADER,
          {version, defines, row->shade ? shader_pass_frag : row->fragment, row->shade}}};
-    return display_gl_link(row->name, stages, 2);
+    return ferry_context_start_link(stages, 2);
 }
 
-static bool make_programs(demo_graph *graph) {
+// All at once, since the ocean's take NVIDIA's driver over a second if they are not in its cache.
+static void start_programs(demo_graph *graph) {
     const demo_graph_desc *desc = &graph->desc;
     char defines[512] = "";
     for (int i = 0; i < DEMO_MAX_CONSTANTS && desc->defines[i].name; i++)
         FERRY_APPEND(defines, "#define %s %.0f\n", desc->defines[i].name, desc->defines[i].value);
-
+    if (GLEW_ARB_parallel_shader_compile)
+        glMaxShaderCompilerThreadsARB(DEMO_MAX_PASSES);
     for (int pass = 0; pass < graph->count; pass++) {
         const demo_pass *row = &desc->passes[pass];
-        if (!row->shade && !row->vertex && !row->compute)
-            continue;
-        const GLuint program = graph->programs[pass] = link_pass(row, graph->compute, defines);
+        if (row->shade || row->vertex || row->compute)
+            graph->programs[pass] = link_pass(row, graph->compute, defines);
+    }
+    if (!graph->compute)
+        return;
+    graph->clear_program = LINK_COMPUTE(shader_clear_comp);
+    graph->darken_program = LINK_COMPUTE(shader_darken_comp);
+    graph->mipmap_program = LINK_COMPUTE(shader_mipmap_comp);
+    graph->stretch_program = LINK_COMPUTE(shader_stretch_comp);
+}
+
+static bool finish_programs(const demo_graph *graph) {
+    const demo_pass *passes = graph->desc.passes;
+    for (int pass = 0; pass < graph->count; pass++) {
+        const GLuint program = graph->programs[pass];
         if (!program)
+            continue;
+        if (!display_gl_finish_link(passes[pass].name, program))
             return false;
         glUseProgram(program);
         for (int unit = 0; unit < graph->count; unit++)
-            glUniform1i(glGetUniformLocation(program, desc->passes[unit].name), unit);
+            glUniform1i(glGetUniformLocation(program, passes[unit].name), unit);
         glUniform1i(glGetUniformLocation(program, "previous"), pass - 1);
     }
-    if (!graph->compute)
-        return true;
-    graph->clear_program = LINK_COMPUTE("clear", shader_clear_comp);
-    graph->mipmap_program = LINK_COMPUTE("mipmap", shader_mipmap_comp);
-    graph->darken_program = LINK_COMPUTE("darken", shader_darken_comp);
-    return graph->clear_program && graph->mipmap_program && graph->darken_program;
+    return !graph->compute || (display_gl_finish_link("clear", graph->clear_program) &&
+                               display_gl_finish_link("darken", graph->darken_program) &&
+                               display_gl_finish_link("mipmap", graph->mipmap_program) &&
+                               display_gl_finish_link("stretch", graph->stretch_program));
 }
 
 static void set_uniforms(const demo_graph *graph, int pass) {
@@ -177,13 +191,6 @@ bool demo_graph_tune(demo_graph *graph, const demo_setup *setup) {
     return display_gl_check("making a texture");
 }
 
-static bool can_compute(const demo_graph *graph) {
-    for (const demo_pass *row = graph->desc.passes; row < graph->desc.passes + graph->count; row++)
-        if ((row->shade && row->format) || row->compute)
-            return true;
-    return false;
-}
-
 demo_graph *demo_graph_create(const demo_renderer *renderer, const demo_setup *setup) {
     const size_t bytes = sizeof(demo_graph) + renderer->state_bytes;
     demo_graph *graph = compute_backend_cpu.allocate(bytes); // aligned, as cglm's matrices need
@@ -193,12 +200,12 @@ demo_graph *demo_graph_create(const demo_renderer *renderer, const demo_setup *s
     graph->renderer = renderer;
     graph->compute = setup->quality == DEMO_QUALITY_HIGH && GLEW_VERSION_4_3;
     describe_within_limits(graph, *setup);
-    graph->compute = graph->compute && can_compute(graph);
     graph->multisampled.samples = graph->desc.samples;
     glGenFramebuffers(1, &graph->framebuffer);
     glGenVertexArrays(1, &graph->vertex_array);
     glGenBuffers(1, &graph->uniform_buffer);
-    if (make_programs(graph) && demo_graph_tune(graph, setup))
+    start_programs(graph);
+    if (finish_programs(graph) && demo_graph_tune(graph, setup))
         return graph;
     demo_graph_destroy(graph);
     return NULL;
@@ -217,6 +224,7 @@ void demo_graph_destroy(demo_graph *graph) {
     glDeleteProgram(graph->clear_program);
     glDeleteProgram(graph->mipmap_program);
     glDeleteProgram(graph->darken_program);
+    glDeleteProgram(graph->stretch_program);
     glDeleteFramebuffers(1, &graph->framebuffer);
     glDeleteVertexArrays(1, &graph->vertex_array);
     glDeleteBuffers(1, &graph->uniform_buffer);

@@ -25,6 +25,11 @@ typedef struct ferry_packing {
     bool is_aligned; // a GPU faults on a word that is not
 } ferry_packing;
 
+static inline bool ferry_has_tight_rows(const ferry_packing *job) {
+    return job->strides[2] == job->element_bytes &&
+           job->strides[1] == job->channels * job->element_bytes;
+}
+
 FERRY_TWIN void ferry_pack(const ferry_packing *job, int row, int index) {
     const void *from = job->from + row * job->strides[0] + index / job->channels * job->strides[1] +
                        index % job->channels * job->strides[2];

@@ -16,9 +16,10 @@ bool ferry_renderer_open(ferry_renderer *self, const ferry_display *display,
         return false;
     const display_gl_stage stages[] = {{GL_VERTEX_SHADER, {shader_picture_vert}},
                                        {GL_FRAGMENT_SHADER, {shader_picture_frag}}};
-    self->program = ferry_context_link("viewer's", stages, FERRY_COUNT(stages));
+    self->program = ferry_context_start_link(stages, FERRY_COUNT(stages));
     glGenVertexArrays(1, &self->vertex_array);
-    return self->program && ferry_context_check("preparing to draw");
+    return ferry_context_finish_link("viewer's", self->program) &&
+           ferry_context_check("preparing to draw");
 }
 
 void ferry_renderer_close(ferry_renderer *self) {

@@ -21,8 +21,7 @@ static void free_memory(ferry_snapshot *self) {
 
 static bool pack(ferry_snapshot *self, const ferry_packing *job, ferry_stream stream) {
     (void)self, (void)stream;
-    const bool has_tight_rows = job->strides[2] == job->element_bytes &&
-                                job->strides[1] == job->channels * job->element_bytes;
+    const bool has_tight_rows = ferry_has_tight_rows(job);
     const size_t row_bytes = (size_t)job->row_length * (size_t)job->element_bytes;
     const ferry_packing own = *job; // which the stores cannot change, so it stays in registers
     for (int row = 0; row < own.height; row++) {

@@ -49,10 +49,18 @@ static void free_memory(ferry_snapshot *self) {
     cudaGetLastError();
 }
 
+// An array that is packed already needs only the GPU's own copy, which is faster than the kernel.
+static bool queue_packing(const ferry_packing *job, ferry_stream stream) {
+    const ptrdiff_t row_bytes = (ptrdiff_t)job->row_length * job->element_bytes;
+    if (!ferry_has_tight_rows(job) || job->strides[0] != row_bytes)
+        return CUDA(ferry_pack_launch, job, stream);
+    return CUDA(cudaMemcpyAsync, job->to, job->from, (size_t)(row_bytes * job->height),
+                cudaMemcpyDeviceToDevice, stream);
+}
+
 // A picture that was dropped may still be on its way here, on another stream.
 static bool pack(ferry_snapshot *self, const ferry_packing *job, ferry_stream stream) {
-    if (!CUDA(cudaStreamWaitEvent, stream, self->packed, 0) ||
-        !CUDA(ferry_pack_launch, job, stream))
+    if (!CUDA(cudaStreamWaitEvent, stream, self->packed, 0) || !queue_packing(job, stream))
         return false;
     if (CUDA(cudaEventRecord, self->packed, stream))
         return true;

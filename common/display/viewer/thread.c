@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/samples.h"
+#include "display/display.h"
 #include "display/viewer/cuda_thread.h"
 #include "display/viewer/image.h"
 #include "display/viewer/mailbox.h"
@@ -93,14 +94,16 @@ static bool take_picture(runner *self) {
 
 // ---- Drawing ------------------------------------------------------------------------------------
 
-static bool draw(runner *self) {
+static bool draw(runner *self, bool is_to_be_read) {
     if (!self->is_loaded && !ferry_renderer_load(&self->renderer, self->shown, &self->range))
         return false;
     self->pictures_drawn += !self->is_loaded;
     self->is_loaded = true;
-    return ferry_display_begin(self->display, self->screen.width, self->screen.height) ==
-               FERRY_OK &&
-           ferry_renderer_draw(&self->renderer, self->viewport, self->screen);
+    const ferry_extent screen = self->screen;
+    return (is_to_be_read
+                ? ferry_display_begin(self->display, screen.width, screen.height) == FERRY_OK
+                : ferry_display_begin_on_screen(self->display)) &&
+           ferry_renderer_draw(&self->renderer, self->viewport, screen);
 }
 
 // In a stream, a window that gets a copy may stay a picture behind, so that it shows one while the
@@ -114,7 +117,7 @@ static bool present(runner *self) {
     if (!self->is_loaded)
         self->last_load = now;
     self->changed = lags;
-    return draw(self) && ferry_display_present(self->display, flags) == FERRY_OK;
+    return draw(self, false) && ferry_display_present(self->display, flags) == FERRY_OK;
 }
 
 static bool take_screenshot(runner *self) {
@@ -125,7 +128,7 @@ static bool take_screenshot(runner *self) {
         return DISPLAY_FAIL(FERRY_ERROR_MEMORY, "out of memory for a screenshot");
     box->screenshot_memory = rgba;
     box->screenshot = (ferry_screenshot){rgba, self->screen.width, self->screen.height};
-    return draw(self) && ferry_display_read(self->display, rgba, bytes) == FERRY_OK;
+    return draw(self, true) && ferry_display_read(self->display, rgba, bytes) == FERRY_OK;
 }
 
 // ---- Telling the user and the program -----------------------------------------------------------
