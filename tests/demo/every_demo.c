@@ -52,8 +52,7 @@ static void draw_by(const char *demo, const char *draw, const char *route) {
     const cJSON *report = read_report("r.json");
     assert_string_equal(report_text(report, "draw"), draw);
     assert_string_equal(report_text(report, "route"), route);
-    assert_string_equal(report_text(report, "passes"),
-                        strstr(demo, "fractal") ? "fragment" : "compute");
+    assert_string_equal(report_text(report, "passes"), "compute");
 }
 
 TEST(in_a_mesa_window_the_gpu_and_the_cpu_nearly_agree) {
