@@ -132,7 +132,8 @@ static bool start(void *solver, const demo_setup *setup) {
     self->step.stripes = self->sort.stripes;
     self->to_middle.from = step.carried;
     self->to_middle.waves = (fluid_waves){step.size, step.middle, step.next_diffusion, 0.5F};
-    self->to_velocity.from = step.middle ? step.middle : step.carried;
+    // The classic step sets its own two arrays.
+    self->to_velocity.from = step.middle;
     self->to_velocity.waves =
         (fluid_waves){step.size, step.velocity, step.next_diffusion, step.middle ? 0 : 1};
 

@@ -113,9 +113,11 @@ COMPUTE_ELEMENT bool fractal_advance(const fractal_job *job, fractal_walk *walk)
     walk->spread *= 4 * compute_size2(z);
     if (compute_size2(z) < compute_size2(walk->d))
         walk->d = z, walk->step = job->orbit_of_zero;
-    // With &&, a GPU would spend more on skipping a test than on making it.
-    return (++walk->count < job->iterations) & (compute_size2(z) <= 4) & (walk->spread > 1e-14F) &
-           fractal_is_off_edge(walk);
+    // All four tests are made, since a GPU would spend more on skipping one than on making it.
+    const bool has_time = ++walk->count<job->iterations, is_held = compute_size2(z) <= 4,
+                                        is_unsettled = walk->spread> 1e-14F,
+               is_off_edge = fractal_is_off_edge(walk);
+    return has_time & is_held & is_unsettled & is_off_edge;
 }
 
 COMPUTE_ELEMENT fractal_escape fractal_arrive(const fractal_job *job, const fractal_walk *walk) {

@@ -1,4 +1,4 @@
-// Drawing the fractal. The channel's texture is the finished picture, so no shader runs.
+// Drawing the fractal. The channel's texture is the finished picture, so it is only copied.
 #include "demo/render/graph.h"
 #include "fractal.h"
 

@@ -39,7 +39,7 @@ COMPUTE_ELEMENT nbody_span nbody_ahead_of(const nbody_arrays *arrays, int tile, 
 
 constexpr int WARP = 32, HELD = NBODY_TILE / WARP;
 constexpr unsigned ALL_LANES = ~0U;
-// Found by trial on an H100. Neighbouring values are up to 5% slower.
+// Found by trial on an H200. Neighbouring values are a few per cent slower.
 constexpr int TURNS_UNROLLED = 4, WARPS_PER_SM = 16;
 
 static __device__ void add_force(const nbody_arrays &arrays, int i, float3 force) {

@@ -1,6 +1,6 @@
 // Drawing the stars: add up their light, blur it for the glow, and tone map the sum.
 //
-// GL adds the light by blending points or, where the passes are compute shaders, one of those does.
+// Where the passes are compute shaders, sums.comp adds up the light. Elsewhere GL blends points.
 #include "demo/render/graph.h"
 #include "demo/render/tint.h"
 #include "nbody.h"
@@ -28,13 +28,15 @@ static demo_graph_desc describe(const demo_setup *setup) {
         .passes[HALO] = {"halo", GL_RGBA16F, shader_downsample_glsl, .shrink = 64},
         .passes[GLOW] = {"glow", GL_RGBA16F, shader_glow_glsl, .shrink = 4},
         .passes[PICTURE] = {"picture", GL_RGBA8, shader_tone_map_glsl},
+        // Fine enough for the faintest of two million stars, with room for more light than a half
+        // float holds.
         .defines = {{"STEPS", 1 << 14}},
         // However many stars there are, they share the same light, unless they are only a few.
         .uniforms = {{"share", 1 / fmax(nbody_count(settings), 64)},
                      {"brightness", settings->brightness}},
     };
+    const ferry_extent fourfold = {2 * setup->picture.width, 2 * setup->picture.height};
     if (setup->compute_shaders) {
-        const ferry_extent fourfold = {2 * setup->picture.width, 2 * setup->picture.height};
         desc.passes[SUMS] = (demo_pass){"sums", GL_R32UI, .compute = shader_sums_comp, fourfold};
         desc.passes[STARS] = (demo_pass){"stars", GL_RGBA16F, shader_summed_glsl};
     }
@@ -49,7 +51,8 @@ static void add_by_gl(demo_graph *graph, GLuint frame, int count) {
 }
 
 static void add_by_compute(demo_graph *graph, GLuint frame, int count) {
-    const int sharers = 8, across = 1024; // the threads to a star, and in a row of the grid
+    // A star takes one row of a group, and the grid's own rows may have any length.
+    const int sharers = DEMO_GROUP_SIDE, across = 1024;
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, frame);
     glUniform1i(glGetUniformLocation(graph->programs[SUMS], "star_count"), count);
     demo_graph_clear(graph, SUMS, 0);

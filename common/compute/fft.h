@@ -16,8 +16,8 @@ typedef struct compute_fft_shape {
     int height;
     int count;
     int pitch; // the complex numbers in a row: at least width / 2 + 1 in a half plane
-    // For cuFFT, from one half plane. That is stored a column at a time, with no gaps, and is left
-    // as it was. A large one is transformed faster so.
+    // The half plane is stored a column at a time, with no gaps, and is not overwritten. cuFFT is
+    // faster with a large one that way. It is only for one plane, TO_REAL_PLANES, on a GPU.
     bool by_columns;
 } compute_fft_shape;
 

@@ -61,15 +61,27 @@ static bool plan_planes(cuda_plan *plan, compute_fft_shape shape) {
                       types[shape.kind], shape.count);
 }
 
-// Each layout is the stride within a transform, and then the distance between two.
+// Where a batch of transforms along one axis has its numbers.
+typedef struct layout {
+    int within;  // the distance from one number to the next
+    int between; // and from one transform to the next
+} layout;
+
+static bool plan_lines(cuda_plan *plan, cufftType type, int length, int count, layout in,
+                       layout out) {
+    return ADD_HANDLE(plan, 1, &length, &length, in.within, in.between, &length, out.within,
+                      out.between, type, count);
+}
+
 static bool plan_by_columns(cuda_plan *plan, compute_fft_shape shape) {
-    int *height = &shape.height, *width = &shape.width, *pitch = &shape.pitch;
+    const layout packed_columns = {1, shape.height}, columns = {shape.pitch, 1},
+                 rows = {1, shape.pitch}, real_rows = {1, shape.width};
     plan->between =
-        compute_backend_cuda.allocate((size_t)(*height * *pitch) * sizeof(cufftComplex));
+        compute_backend_cuda.allocate((size_t)(shape.height * shape.pitch) * sizeof(cufftComplex));
     return plan->between &&
-           ADD_HANDLE(plan, 1, height, height, 1, *height, height, *pitch, 1, CUFFT_C2C,
-                      *width / 2 + 1) &&
-           ADD_HANDLE(plan, 1, width, pitch, 1, *pitch, width, 1, *width, CUFFT_C2R, *height);
+           plan_lines(plan, CUFFT_C2C, shape.height, shape.width / 2 + 1, packed_columns,
+                      columns) &&
+           plan_lines(plan, CUFFT_C2R, shape.width, shape.height, rows, real_rows);
 }
 
 static void destroy(void *state) {

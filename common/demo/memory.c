@@ -25,9 +25,13 @@ static size_t ring_bytes(const demo_settings *settings, size_t depth) {
 
 // What GL holds besides the rings.
 static size_t drawing_bytes(const demo_settings *settings) {
-    const demo_setup setup = demo_settings_setup(settings);
+    demo_setup setup = demo_settings_setup(settings);
+    const size_t by_fragments = demo_drawing_bytes(settings->demo->renderer, &setup);
+    // Whether GL has compute shaders may not be known yet.
+    setup.compute_shaders = setup.quality == DEMO_QUALITY_HIGH;
+    const size_t by_compute = demo_drawing_bytes(settings->demo->renderer, &setup);
     const bool has_textures = settings->layout.channels->format != FERRY_FORMAT_BUFFER;
-    return demo_drawing_bytes(settings->demo->renderer, &setup) +
+    return (by_compute > by_fragments ? by_compute : by_fragments) +
            (has_textures ? ring_bytes(settings, 1) : 0) +
            CANVAS_BYTES_PER_PIXEL * ferry_area(settings->canvas);
 }

@@ -83,10 +83,14 @@ void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window) {
                       GL_COLOR_BUFFER_BIT, width == size.width ? GL_NEAREST : GL_LINEAR);
 }
 
-// For drawing too. A headless context has no framebuffer 0, and while that is bound for drawing,
-// NVIDIA's glReadPixels is hundreds of times slower.
-void ferry_canvas_bind_to_read(const ferry_canvas *canvas) {
+// The canvas is bound for drawing too, meanwhile. A headless context has no framebuffer 0, and
+// while that is bound for drawing, NVIDIA's glReadPixels is hundreds of times slower.
+void ferry_canvas_read_pixels(const ferry_canvas *canvas, GLenum format, void *to) {
+    GLint drawn = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawn);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+    glReadPixels(0, 0, canvas->size.width, canvas->size.height, format, GL_UNSIGNED_BYTE, to);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawn);
 }
 
 bool ferry_canvas_prepare_to_read(ferry_canvas *canvas) {
@@ -98,19 +102,16 @@ bool ferry_canvas_prepare_to_read(ferry_canvas *canvas) {
 bool ferry_canvas_read(ferry_canvas *canvas, ferry_picture *picture) {
     if (!ferry_canvas_prepare_to_read(canvas))
         return false;
-    const ferry_extent size = canvas->size;
-    ferry_canvas_bind_to_read(canvas);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, canvas->rgb);
-    *picture = (ferry_picture){size, canvas->rgb};
+    ferry_canvas_read_pixels(canvas, GL_RGB, canvas->rgb);
+    *picture = (ferry_picture){canvas->size, canvas->rgb};
     return ferry_context_check("reading the picture back");
 }
 
 bool ferry_canvas_read_rgba(const ferry_canvas *canvas, uint8_t *rgba) {
     const ferry_extent size = canvas->size;
-    ferry_canvas_bind_to_read(canvas);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    ferry_canvas_read_pixels(canvas, GL_RGBA, rgba);
     const size_t row_bytes = 4 * (size_t)size.width;
     for (size_t row = 0; row < (size_t)size.height / 2; row++) {
         uint8_t *low = rgba + row * row_bytes;

@@ -22,7 +22,8 @@ void ferry_canvas_destroy(ferry_canvas *canvas);
 // Copies the canvas to the window's framebuffer, with black bars where their shapes differ.
 void ferry_canvas_show(const ferry_canvas *canvas, ferry_extent window);
 
-void ferry_canvas_bind_to_read(const ferry_canvas *canvas); // before glReadPixels
+// glReadPixels of all of it, in bytes.
+void ferry_canvas_read_pixels(const ferry_canvas *canvas, GLenum format, void *to);
 
 // Allocates now what the first read would.
 bool ferry_canvas_prepare_to_read(ferry_canvas *canvas);

@@ -29,11 +29,10 @@ static bool send(struct ferry_readback *self, const ferry_canvas *canvas, GLenum
     const ferry_frame *frame = NULL;
     if (!ferry_display_passes(ferry_channel_begin(self->pictures, &frame)))
         return false;
-    ferry_canvas_bind_to_read(canvas);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, frame->buffer);
     if (self->watcher)
         self->watcher(self->user, false);
-    glReadPixels(0, 0, canvas->size.width, canvas->size.height, format, GL_UNSIGNED_BYTE, NULL);
+    ferry_canvas_read_pixels(canvas, format, NULL);
     if (self->watcher)
         self->watcher(self->user, true);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);

@@ -1,5 +1,7 @@
-// Adds up the stars' light, as blending blob.frag's would. GL's atomics take only whole numbers, so
-// a pixel has 2 x 2 of those: its red, green, blue and dust, in steps of 1 / STEPS.
+// Adds up the stars' light. A star has the shape that blob.frag gives a point.
+//
+// GL's atomics take only whole numbers. So a pixel has 2 x 2 of those: its red, green, blue and
+// dust, in steps of 1 / STEPS.
 #include "nbody/star.glsl"
 
 layout(std430, binding = 0) readonly buffer frame {

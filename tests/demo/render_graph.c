@@ -1,4 +1,5 @@
 // The render graph, on a table that has every kind of pass.
+#include "demo/memory.h"
 #include "demo/render/graph.h"
 #include "support/context.h"
 
@@ -131,13 +132,14 @@ TEST(only_an_image_that_changes_size_loses_its_contents) {
     demo_graph_destroy(graph);
 }
 
-TEST(a_picture_loses_rows_if_an_image_would_be_too_tall_for_gl) {
+TEST(a_picture_shrinks_and_keeps_its_shape_if_an_image_would_be_too_tall_for_gl) {
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
-    demo_graph *graph = demo_graph_create(&renderer, &(demo_setup){.picture = {2, most / 3}});
+    demo_graph *graph = demo_graph_create(&renderer, &(demo_setup){.picture = {9, most / 3}});
     assert_non_null(graph);
     assert_int_equal(graph->desc.passes[TALL].size.height, most);
     assert_int_equal(graph->desc.passes[PICTURE].size.height, most / 4);
+    assert_int_equal(graph->desc.passes[PICTURE].size.width, 6);
     demo_graph_destroy(graph);
 }
 
@@ -150,6 +152,27 @@ TEST(each_graph_knows_its_own_kind_of_pass) {
         assert_int_equal(graphs[quality]->compute, quality == DEMO_QUALITY_HIGH);
         demo_graph_destroy(graphs[quality]);
     }
+}
+
+static demo_graph_desc describe_by_kind(const demo_setup *setup) {
+    return (demo_graph_desc){.passes[0] = {"a", setup->compute_shaders ? GL_RGBA32F : GL_RGBA8}};
+}
+
+static void allocate_nothing(void *solver, compute_device *device, const demo_setup *setup) {
+    (void)solver, (void)device, (void)setup;
+}
+
+TEST(the_check_of_memory_allows_for_the_larger_kind_of_pass) {
+    const demo owner = {.renderer = &(demo_renderer){describe_by_kind}};
+    demo_settings settings = {&owner, .canvas = {10, 10},
+                              .layout.solver = &(demo_solver){1, allocate_nothing}};
+    const int canvas_bytes = 8;
+    settings.quality = DEMO_QUALITY_HIGH;
+    assert_int_equal(demo_memory_on_gpu(&(demo_options){0}, &settings, true),
+                     100 * (16 + canvas_bytes));
+    settings.quality = DEMO_QUALITY_MEDIUM;
+    assert_int_equal(demo_memory_on_gpu(&(demo_options){0}, &settings, true),
+                     100 * (4 + canvas_bytes));
 }
 
 // ---- What a graph draws -------------------------------------------------------------------------
@@ -236,9 +259,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_estimate_is_what_gl_allocates_and_all_of_it_is_freed),
         cmocka_unit_test(only_an_image_that_changes_size_loses_its_contents),
-        cmocka_unit_test(a_picture_loses_rows_if_an_image_would_be_too_tall_for_gl),
+        cmocka_unit_test(
+            a_picture_shrinks_and_keeps_its_shape_if_an_image_would_be_too_tall_for_gl),
         cmocka_unit_test(each_graph_knows_its_own_kind_of_pass),
         cmocka_unit_test(shaders_find_their_images_and_constants_before_and_after_a_change),
+        cmocka_unit_test(the_check_of_memory_allows_for_the_larger_kind_of_pass),
         cmocka_unit_test(a_shader_that_does_not_compile_gives_no_graph_and_leaves_no_program),
     };
     return cmocka_run_group_tests(tests, context_set_up, context_tear_down);

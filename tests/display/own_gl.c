@@ -35,7 +35,11 @@ static void draw_two_rows(ferry_display *display) {
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, view->texture, 0);
     glBlitFramebuffer(0, 0, 1, 2, 0, 0, 1, 2, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     uint8_t read[sizeof rows];
+    GLint drawn = 0;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, source);
     assert_ok(ferry_display_read(display, read, sizeof read));
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawn);
+    assert_int_equal(drawn, source);
     assert_memory_equal(read, rows, sizeof rows);
     ferry_close(link);
 }

@@ -13,7 +13,8 @@ typedef struct FERRY_ALIGNED(16) classic_clock {
     uint64_t stride; // the length of a step
 } classic_clock;
 
-// Both kernels have a thread for every four points, and their blocks are all full.
+// A thread makes the slopes of four points, or two elements of the half plane. So both kernels have
+// the same blocks, and those are all full.
 enum {
     CLASSIC_BLOCK_ACROSS = 32,
     CLASSIC_BLOCK_DOWN = 8,
@@ -158,7 +159,9 @@ static __global__ void make_slopes(const float *heights, float4 *slopes_x, float
     const int block = gridDim.x * gridDim.y - 1 - block_number();
     const int quad = (block * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     const int size = next.grids.patch.size, wrap = size - 1;
-    const int x = 4 * quad & wrap, z = 4 * quad >> __popc(wrap); // the size is a power of two
+    // The size is a power of two, so counting the bits of `wrap` gives its logarithm.
+    const int x = (4 * quad) & wrap, z = (4 * quad) >> __popc(wrap);
+    // The FFT does not touch the clocks, so this need not wait for it.
     const classic_clock then = next.grids.clocks[block_number()];
     compute_await_previous_kernel();
 

@@ -1,10 +1,6 @@
 // Running a render graph's passes. graph_build.c builds the graph.
 #include "demo/render/graph.h"
 
-enum {
-    GROUP_SIDE = 8 // as in compute.glsl
-};
-
 void demo_graph_attach(demo_graph *graph, int pass, GLuint texture) {
     graph->textures[pass] = texture;
     glActiveTexture(GL_TEXTURE0 + (GLenum)pass);
@@ -79,10 +75,11 @@ static void dispatch_on(GLuint texture, GLenum format, int level, int layers, fe
     // All the layers at once: GL on Direct3D 12 cannot show one of them as an image2D.
     glBindImageTexture(0, texture, level, GL_TRUE, 0, GL_READ_WRITE, format);
     // GL does not order a compute shader's stores. They must wait for whatever still uses the
-    // image, such as the last frame's blit, and whatever uses it next must wait for them.
+    // image, such as the last frame's drawing, and whatever uses it next must wait for them.
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
-    glDispatchCompute((GLuint)(grid.width + GROUP_SIDE - 1) / GROUP_SIDE,
-                      (GLuint)(grid.height + GROUP_SIDE - 1) / GROUP_SIDE, (GLuint)layers);
+    glDispatchCompute((GLuint)(grid.width + DEMO_GROUP_SIDE - 1) / DEMO_GROUP_SIDE,
+                      (GLuint)(grid.height + DEMO_GROUP_SIDE - 1) / DEMO_GROUP_SIDE,
+                      (GLuint)layers);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT);
 }

@@ -23,6 +23,7 @@
 enum {
     DEMO_MAX_PASSES = 16, // pass n keeps texture unit n, and GL 3.3 promises this many
     DEMO_MAX_CONSTANTS = 8,
+    DEMO_GROUP_SIDE = 8, // of a compute shader's group of threads, as in compute.glsl
 };
 
 typedef enum demo_wrap {

@@ -1,4 +1,6 @@
 // Building a render graph from a renderer's table. graph.c runs its passes.
+#include <math.h>
+
 #include "demo/render/graph.h"
 #include "shaders.h"
 
@@ -154,21 +156,21 @@ static void allocate_image(demo_graph *graph, int pass) {
 }
 
 // An image may be several times as wide or as tall as the picture. If that is more than GL allows,
-// the table is made for a smaller picture, which is stretched when it is shown.
+// the table is made for a smaller picture of the same shape, which is stretched when it is shown.
 static void describe_within_limits(demo_graph *graph, demo_setup setup) {
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
     setup.compute_shaders = graph->compute;
     graph->count = describe(graph->renderer, &setup, &graph->desc);
-    int widest = most, tallest = most;
+    int longest = most;
     for (int pass = 0; pass < graph->count; pass++) {
         const ferry_extent size = graph->desc.passes[pass].size;
-        widest = size.width > widest ? size.width : widest;
-        tallest = size.height > tallest ? size.height : tallest;
+        longest = size.width > longest ? size.width : longest;
+        longest = size.height > longest ? size.height : longest;
     }
-    if (widest > most || tallest > most) {
-        setup.picture.width = (int)((int64_t)setup.picture.width * most / widest);
-        setup.picture.height = (int)((int64_t)setup.picture.height * most / tallest);
+    if (longest > most) {
+        setup.picture.width = (int)fmax((double)setup.picture.width * most / longest, 1);
+        setup.picture.height = (int)fmax((double)setup.picture.height * most / longest, 1);
         describe(graph->renderer, &setup, &graph->desc);
     }
 }

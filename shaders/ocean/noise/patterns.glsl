@@ -2,6 +2,9 @@
 #include "ocean/seldom.glsl"
 #include "ocean/noise/hash.glsl"
 
+// Unrolled, these loops take NVIDIA's compiler four times as long. Other compilers ignore this.
+#pragma optionNV(unroll none)
+
 float gradient_noise(vec2 uv, int period, int salt) {
     vec2 position = uv * float(period), inside = fract(position);
     vec2 blend = inside * inside * (3.0 - 2.0 * inside);

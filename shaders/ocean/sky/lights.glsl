@@ -5,6 +5,9 @@
 #include "ocean/sky/atmosphere.glsl"
 #include "ocean/sky/dome.glsl"
 
+// Unrolled, these loops take NVIDIA's compiler four times as long. Other compilers ignore this.
+#pragma optionNV(unroll none)
+
 uniform sampler2D panorama;
 
 vec4 shade(ivec2 texel, vec2 uv) {
