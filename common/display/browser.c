@@ -152,5 +152,6 @@ static bool open_without_window(ferry_display *self, const ferry_display_desc *d
 }
 
 ferry_status ferry_display_open(const ferry_display_desc *desc, ferry_display **opened) {
+    ferry_headless_allow_mixing();
     return ferry_display_create(desc, open_without_window, opened);
 }

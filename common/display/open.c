@@ -82,7 +82,7 @@ bool ferry_display_open_headless(ferry_display *self, const ferry_display_desc *
     const char *why = self->info.why_no_window;
     return DISPLAY_FAIL(FERRY_ERROR_REFUSED, "%s%s",
                         why ? ferry_sprintf("no window can be made (%s), and ", why).text : "",
-                        ferry_headless_lacking);
+                        ferry_headless_why_none());
 }
 
 // A dry run on the cpu route asks GL who it is, and leaves CUDA alone.

@@ -10,6 +10,12 @@ def test_importing_loads_neither_cuda_nor_gl() -> None:
     assert not [name for name in ("libferry", "libcuda", "libGL", "libEGL") if name in maps]
 
 
+def test_importing_lets_threads_mix_their_gl_unless_the_user_has_chosen() -> None:
+    ask = "import os; print(os.environ['__GLVND_DISALLOW_PATCHING'])"
+    assert python(ask).stdout == "1\n"
+    assert python(ask, __GLVND_DISALLOW_PATCHING="0").stdout == "0\n"
+
+
 @pytest.mark.parametrize("kind", ["window=True", "headless=True", "serve=0"])
 def test_exit_with_a_viewer_that_a_daemon_is_using(kind: str) -> None:
     ran = python(f"""

@@ -4,6 +4,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
@@ -25,6 +26,15 @@ typedef struct device_functions {
     PFNEGLQUERYDEVICESTRINGEXTPROC string;
     PFNEGLQUERYDEVICEATTRIBEXTPROC attribute;
 } device_functions;
+
+// NVIDIA's GL would rewrite libglvnd's stubs to jump straight to itself. While its context was
+// current, no other thread could then use Mesa, or EGL beside GLX.
+void ferry_headless_allow_mixing(void) {
+    setenv("__GLVND_DISALLOW_PATCHING", "1", false);
+}
+
+// The last context was made, and could not be made current. That is how the rewriting shows.
+static _Thread_local bool was_barred;
 
 // EGL numbers its devices in its own order, so a device is asked for its CUDA ordinal. One that
 // CUDA_VISIBLE_DEVICES hides is still listed, but has no answer.
@@ -106,12 +116,14 @@ static bool open_device(struct ferry_headless *headless, EGLDeviceEXT device) {
     if (headless->context &&
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, headless->context))
         return true;
+    was_barred |= headless->context != NULL;
     ferry_headless_close(headless);
     return false;
 }
 
 bool ferry_headless_open(struct ferry_headless *headless, int cuda_device) {
     *headless = (struct ferry_headless){0};
+    was_barred = false;
     const device_functions query = {
         (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"),
         (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT"),
@@ -157,15 +169,23 @@ ferry_proc ferry_headless_get_proc_address(const char *name) {
     return eglGetProcAddress(name);
 }
 
-const char ferry_headless_lacking[] =
-    "EGL has no device to draw OpenGL 3.3 on. Install libegl-mesa0 and libgl1-mesa-dri";
+static const char barred_advice[] =
+    "EGL's context cannot be made current. If another thread uses NVIDIA's GL, start the program "
+    "with __GLVND_DISALLOW_PATCHING=1";
+
+const char *ferry_headless_why_none(void) {
+    return was_barred ? barred_advice
+                      : "EGL has no device to draw OpenGL 3.3 on. Install libegl-mesa0 and "
+                        "libgl1-mesa-dri";
+}
 
 ferry_message ferry_headless_why_not_on(int cuda_device, const char *consequence) {
-    const char *advice =
-        ferry_is_wsl()
-            ? "WSL2 has none of NVIDIA's GL, but GALLIUM_DRIVER=d3d12 has Mesa draw on a GPU"
-            : "That takes the driver's EGL library, no MIG, and in a container "
-              "NVIDIA_DRIVER_CAPABILITIES=all";
+    const char *advice = "That takes the driver's EGL library, no MIG, and in a container "
+                         "NVIDIA_DRIVER_CAPABILITIES=all";
+    if (was_barred)
+        advice = barred_advice;
+    else if (ferry_is_wsl())
+        advice = "WSL2 has none of NVIDIA's GL, but GALLIUM_DRIVER=d3d12 has Mesa draw on a GPU";
     return ferry_sprintf("EGL cannot draw on CUDA device %d%s. %s", cuda_device, consequence,
                          advice);
 }

@@ -4,8 +4,13 @@
 
 #include <GL/wglew.h>
 
-const char ferry_headless_lacking[] =
-    "Windows has no OpenGL 3.3 here. Install the GPU's driver, and start the program on a desktop";
+// On Windows, threads never constrain each other's contexts.
+void ferry_headless_allow_mixing(void) {}
+
+const char *ferry_headless_why_none(void) {
+    return "Windows has no OpenGL 3.3 here. Install the GPU's driver, and start the program on a "
+           "desktop";
+}
 
 ferry_message ferry_headless_why_not_on(int cuda_device, const char *consequence) {
     return ferry_sprintf("Ferry cannot ask Windows to draw on CUDA device %d%s. Choose the GPU "
