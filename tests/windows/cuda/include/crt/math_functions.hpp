@@ -13,3 +13,7 @@ static inline int min(int first, int second) {
 template <typename Value> __attribute__((device)) void __stcs(Value *to, Value value) {
     *to = value;
 }
+
+template <typename Value> __attribute__((device)) Value __ldcs(const Value *from) {
+    return *from;
+}
