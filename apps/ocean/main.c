@@ -114,7 +114,7 @@ int main(int argc, char **argv) {
         .presets = presets,
         .qualities =
             {[DEMO_QUALITY_LOW] = {{"size", 128}}, [DEMO_QUALITY_MEDIUM] = {{"size", 256}}},
-        .most_pixels = {576 * 324, 1600 * 900, 7680 * 4320},
+        .most_pixels = {512 * 288, 1600 * 900, 7680 * 4320},
         .layout = layout,
         .renderer = &ocean_renderer,
     };

@@ -253,7 +253,7 @@ static void draw(demo_graph *graph, const ferry_view *view, const demo_camera *c
     const demo_pass *passes = graph->desc.passes;
     set_camera(&scene->now, camera, passes[VIEW].size.height);
     demo_graph_set_block(graph, &scene->now, sizeof scene->now);
-    draw_sky(graph, scene, camera->dragging && !graph->compute);
+    draw_sky(graph, scene, camera->is_hurried && !graph->compute);
     demo_graph_attach(graph, passes[CASCADES].is_external ? CASCADES : PLANES, view->texture);
     demo_graph_run(graph, CASCADES, VERTICES);
     rasterise(graph);

@@ -31,7 +31,7 @@ bool demo_capture_record(demo_state *state, demo_video *video) {
 
 bool demo_capture_screenshot(demo_state *state, const char *path) {
     ferry_picture picture;
-    state->dragging = false;
+    state->is_hurried = false;
     state->covered = 0; // the panel is not in the picture
     return demo_state_draw(state, true) && read_canvas(state, &picture) &&
            demo_save_png(path, state->settings.demo->name, picture);

@@ -254,7 +254,7 @@ static void apply_input(demo_state *state, const demo_input *input) {
     // A picture that cannot be saved has been reported, and is no reason to end the show.
     if (input->keys.screenshot)
         demo_capture_screenshot(state, NULL);
-    state->dragging = input->dragging && !state->options->record;
+    state->is_hurried = (input->dragging || state->frames == 0) && !state->options->record;
 }
 
 static double next_dt(session *self) {

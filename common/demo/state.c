@@ -15,7 +15,7 @@ static demo_camera camera_of(const demo_state *self) {
                              ? demo_orbit_camera(&self->orbit, size, self->covered)
                              : (demo_camera){0};
     camera.seconds = self->simulation->seconds;
-    camera.dragging = self->dragging;
+    camera.is_hurried = self->is_hurried;
     return camera;
 }
 

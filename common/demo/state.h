@@ -23,7 +23,7 @@ typedef struct demo_state {
     demo_graph *tint_graph;
 
     demo_orbit orbit;
-    bool dragging;          // as in demo_camera
+    bool is_hurried;        // as in demo_camera
     float covered;          // the share of the picture's width that the panel hides
     bool tinted;            // by part
     int64_t frames;         // steps so far, through every change

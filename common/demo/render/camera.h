@@ -23,8 +23,8 @@ typedef struct demo_camera {
     mat4 view_projection;
     mat4 ray_from_clip; // takes a point on the screen to the direction that it looks in
     vec3 eye;
-    double seconds; // since the simulation started
-    bool dragging;  // the user is in mid-drag, so what is slow to redraw may be left rough
+    double seconds;  // since the simulation started
+    bool is_hurried; // the user is waiting, so what is slow to draw may be left rough
     const struct demo_tints *tints; // NULL unless the picture is tinted by part: see tint.h
 } demo_camera;
 
