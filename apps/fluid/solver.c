@@ -6,7 +6,7 @@
 #include "sort.cu"
 
 enum {
-    STEPS_BETWEEN_SORTS = 50 // a sort takes nearly as long as a step
+    STEPS_BETWEEN_SORTS = 50 // a sort takes over half as long as a step
 };
 
 // Pressure and viscosity: a transform, a pass over the waves, and a transform back. On a GPU that

@@ -114,9 +114,10 @@ COMPUTE_ELEMENT bool fractal_advance(const fractal_job *job, fractal_walk *walk)
     if (compute_size2(z) < compute_size2(walk->d))
         walk->d = z, walk->step = job->orbit_of_zero;
     // All four tests are made, since a GPU would spend more on skipping one than on making it.
-    const bool has_time = ++walk->count<job->iterations, is_held = compute_size2(z) <= 4,
-                                        is_unsettled = walk->spread> 1e-14F,
-               is_off_edge = fractal_is_off_edge(walk);
+    const bool has_time = ++walk->count < job->iterations;
+    const bool is_held = compute_size2(z) <= 4;
+    const bool is_unsettled = walk->spread > 1e-14F;
+    const bool is_off_edge = fractal_is_off_edge(walk);
     return has_time & is_held & is_unsettled & is_off_edge;
 }
 
