@@ -58,8 +58,8 @@ TEST(a_swap_that_never_returns_loses_no_file) {
 TEST(a_loss_before_the_first_frame_keeps_the_old_files) {
     write_file("d.npy", "old");
     run_expecting(1, WITH_MISHAP("late") CARD_WITH_FILES
-                  "& await test -e ../stuck;"
-                  "xdotool windowclose $(xdotool search --pid $!); rm ../stuck;" AWAIT_END);
+                  "& await test -e ../stuck; await 'window=$(xdotool search --pid $!)';"
+                  "xdotool windowclose $window; rm ../stuck;" AWAIT_END);
     assert_contains(said(), "before the first frame");
     run_ok("ls -A; cat d.npy");
     assert_string_equal(printed(), "d.npy\nold");
