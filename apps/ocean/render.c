@@ -16,6 +16,8 @@ enum {
     LIGHTS,
     BACKDROP,
     ROUGH_BACKDROP,
+    // This stands in for the first picture, where GL is software.
+    PREVIEW,
     // The rest run in every frame. The channel's texture is CASCADES or, if classic, PLANES.
     PLANES,
     CASCADES,
@@ -48,6 +50,7 @@ static demo_graph_desc describe(const demo_setup *setup) {
     const struct quality *quality = &qualities[setup->quality];
     const bool classic = settings->preset == OCEAN_CLASSIC;
     const char *glow = setup->quality > DEMO_QUALITY_LOW ? shader_downsample_glsl : NULL;
+    const bool previews = setup->software_gl && !setup->compute_shaders;
     const double rows = fmin(fmax(setup->picture.height, 200), 2160);
     const int side = (int)settings->size, patterns = quality->pattern_texels, billows = 64;
     const int dome = rows < 512 ? 256 : 1024;
@@ -68,6 +71,7 @@ static demo_graph_desc describe(const demo_setup *setup) {
         .passes[LIGHTS] = {"lights", GL_RGBA32F, shader_lights_glsl, .size = {3, 1}},
         .passes[BACKDROP] = {"backdrop", GL_RGBA16F, shader_backdrop_glsl},
         .passes[ROUGH_BACKDROP] = {"rough_backdrop", .shade = shader_rough_backdrop_glsl},
+        .passes[PREVIEW] = {"preview", .shade = previews ? shader_preview_glsl : NULL},
         .passes[PLANES] = {"planes", GL_R32F, .target = GL_TEXTURE_2D_ARRAY, .is_external = true},
         // A mipmap holds both the mean slope and the mean square, and their difference is the
         // roughness that it smoothed away.
@@ -248,13 +252,26 @@ static void shade(demo_graph *graph, ocean_scene *scene) {
     glDisable(GL_SCISSOR_TEST);
 }
 
+// Software GL compiles each shader when it first draws with it, which for the whole picture takes a
+// second or two. So the first frame uses as few as it can.
+static void draw_preview(demo_graph *graph) {
+    demo_graph_run(graph, AIR, AIR);
+    if (!graph->desc.passes[CASCADES].is_external)
+        demo_graph_run(graph, CASCADES, CASCADES);
+    demo_graph_stand_in(graph, PICTURE, PREVIEW);
+}
+
 static void draw(demo_graph *graph, const ferry_view *view, const demo_camera *camera) {
     ocean_scenes *scene = (void *)graph->state;
     const demo_pass *passes = graph->desc.passes;
     set_camera(&scene->now, camera, passes[VIEW].size.height);
     demo_graph_set_block(graph, &scene->now, sizeof scene->now);
-    draw_sky(graph, scene, camera->is_hurried && !graph->compute);
     demo_graph_attach(graph, passes[CASCADES].is_external ? CASCADES : PLANES, view->texture);
+    if (camera->is_hurried && passes[PREVIEW].shade && !graph->is_filled[AIR]) {
+        draw_preview(graph);
+        return;
+    }
+    draw_sky(graph, scene, camera->is_hurried && !graph->compute);
     demo_graph_run(graph, CASCADES, VERTICES);
     rasterise(graph);
     shade(graph, &scene->now);

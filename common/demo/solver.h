@@ -21,6 +21,7 @@ typedef struct demo_setup {
     demo_quality quality;
     uint32_t seed;
     bool compute_shaders; // for a renderer: whether its passes will run as those
+    bool software_gl;     // and whether the CPU runs them
 } demo_setup;
 
 // The memory that a step fills: a slot of a Ferry channel or, where nothing is drawn, plain memory.

@@ -239,8 +239,9 @@ static bool prepare_for_panel(demo_state *self, const demo_setup *setup) {
 }
 
 bool demo_state_build(demo_state *self) {
-    const demo_setup setup = demo_settings_setup(&self->settings);
+    demo_setup setup = demo_settings_setup(&self->settings);
     self->info = ferry_get_info(self->ferries.each[0]);
+    setup.software_gl = self->info->software_gl;
     if (!self->simulation && !demo_memory_check_host(self->options, &self->settings, self->display,
                                                      self->info, self->ferries.count))
         return false;

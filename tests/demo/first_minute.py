@@ -4,7 +4,8 @@
     taskset -c 0,1 tests/demo/first_minute.py [--gpu] [--bin FOLDER] [--seconds S] [DEMO...]
 
 Each demo starts twice: with an empty cache of compiled shaders, as on a first run, and again with
-that cache. The frame rate is the second run's, from its first picture on. It needs Xvfb.
+that cache. Each start gives the seconds to the first picture and to the second, since the first may
+be a preview. The frame rate is the second run's, from its second picture on. It needs Xvfb.
 """
 
 import argparse
@@ -40,15 +41,27 @@ def x_server(folder: Path) -> Iterator[str]:
             server.terminate()
 
 
-def shows_picture(folder: Path) -> bool:
-    """Whether the screen's bottom row has anything but black in it."""
+def read_row(folder: Path, row: int) -> bytes:
+    """The colours of a row of the screen, counted from the bottom."""
     with (folder / "Xvfb_screen0").open("rb") as screen:
-        screen.seek(-4 * WIDTH, os.SEEK_END)
-        return any(byte for i, byte in enumerate(screen.read()) if i % 4 != 3)
+        screen.seek(-4 * WIDTH * (row + 1), os.SEEK_END)
+        pixels = bytearray(screen.read(4 * WIDTH))
+    del pixels[3::4]
+    return bytes(pixels)
 
 
-def run(program: Path, folder: Path, seconds: float, gpu: bool) -> tuple[float, float]:
-    """Gives the seconds from launch to the first picture, and the frames a second after it."""
+def await_change(folder: Path, row: int, old: bytes, demo: subprocess.Popen[str]) -> float:
+    """Gives the time at which the row changed, or the demo ended."""
+    deadline = time.monotonic() + PATIENCE
+    while demo.poll() is None and read_row(folder, row) == old:
+        if time.monotonic() > deadline:
+            raise SystemExit(f"the demo showed nothing new in {PATIENCE} s")
+        time.sleep(0.01)
+    return time.monotonic()
+
+
+def run(program: Path, folder: Path, seconds: float, gpu: bool) -> tuple[str, float]:
+    """Gives the times of the first two pictures, and the frames a second after them."""
     report = folder / "report.json"
     with x_server(folder) as display:
         environment = os.environ | {
@@ -63,11 +76,9 @@ def run(program: Path, folder: Path, seconds: float, gpu: bool) -> tuple[float, 
         launched = time.monotonic()
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as demo:
             try:
-                while demo.poll() is None and not shows_picture(folder):
-                    if time.monotonic() > launched + PATIENCE:
-                        raise SystemExit(f"{program} showed nothing in {PATIENCE} s")
-                    time.sleep(0.01)
-                shown = time.monotonic()
+                # A picture arrives from the top down, so its bottom row comes last.
+                first = await_change(folder, 0, bytes(3 * WIDTH), demo)
+                second = await_change(folder, HEIGHT // 2, read_row(folder, HEIGHT // 2), demo)
                 time.sleep(seconds)
                 demo.send_signal(signal.SIGINT)
                 said = demo.communicate(timeout=PATIENCE)[1]
@@ -75,8 +86,9 @@ def run(program: Path, folder: Path, seconds: float, gpu: bool) -> tuple[float, 
                 demo.kill()
     if demo.returncode != 0:
         raise SystemExit(f"{program} failed:\n{said}")
-    # The first frame came before those seconds, and the last one ended after them.
-    return shown - launched, (json.loads(report.read_text())["frames"] - 2) / seconds
+    # Two frames came before those seconds, and the last one ended after them.
+    rate = (json.loads(report.read_text())["frames"] - 3) / seconds
+    return f"{first - launched:.2f} s, {second - launched:.2f} s", rate
 
 
 def main() -> None:
@@ -95,13 +107,13 @@ def main() -> None:
         if not program.is_file():
             parser.error(f"there is no {program}; build it, or name its folder with --bin")
 
-    print("| demo | first picture, first run | first picture, later runs | frames a second |")
+    print("| demo | first two pictures, first run | the same, later runs | frames a second |")
     print("|---|---|---|---|")
     for name, program in programs.items():
         with tempfile.TemporaryDirectory() as folder:
             cold, _ = run(program, Path(folder), 1, options.gpu)
             warm, rate = run(program, Path(folder), options.seconds, options.gpu)
-        print(f"| {name} | {cold:.2f} s | {warm:.2f} s | {rate:.1f} |", flush=True)
+        print(f"| {name} | {cold} | {warm} | {rate:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,42 @@ TEST(it_animates_until_paused) {
     assert_string_equal(report_text(read_report("r.json"), "draw"), "display");
 }
 
+// The mean and the deviation of the green along a row of peek.c's, to the right of the panel.
+static void measure_row(const char *path, int row, double *mean, double *deviation) {
+    enum {
+        WIDTH = 640,
+        COUNT = 200
+    };
+    const uint8_t *pixels = (const uint8_t *)read_file(path, NULL);
+    double sum = 0, squares = 0;
+    for (int x = WIDTH - COUNT; x < WIDTH; x++) {
+        const double green = pixels[3 * (row * WIDTH + x) + 1];
+        sum += green;
+        squares += green * green;
+    }
+    *mean = sum / COUNT;
+    *deviation = sqrt(fmax(squares / COUNT - *mean * *mean, 0));
+}
+
+TEST(software_gl_shows_waves_under_a_clear_sky_and_then_the_clouds) {
+    const char *const presets[] = {"breeze", "classic"};
+    for (int i = 0; i < 2; i++) {
+        run_ok("rm -f 2.rgb; LIBGL_ALWAYS_SOFTWARE=1 LD_PRELOAD=\"$LD_PRELOAD libpeek.so\" "
+               "ferry-ocean --window 640x360 "
+               "--dt 0 --preset %s & await test -s 2.rgb; kill -INT $!; wait $!",
+               presets[i]);
+        double sky, sea, clouds, waves;
+        measure_row("1.rgb", 290, &sky, &clouds);
+        measure_row("1.rgb", 170, &sea, &waves);
+        assert_between(sky, 140, 230);
+        assert_between(clouds, 0, 5);
+        assert_between(sea, 40, 140);
+        assert_between(waves, 3, 60); // a flat sea gives about 1
+        measure_row("2.rgb", 290, &sky, &clouds);
+        assert_between(clouds, 10, 60);
+    }
+}
+
 TEST(the_camera_orbits_zooms_and_resets) {
     run_ok(START_OCEAN "xdotool key space; await_title paused; snap 1;"
                        "xdotool mousedown 1 mousemove --window $window 120 70 mouseup 1; snap 2;"
@@ -71,6 +107,7 @@ TEST(hello_runs_and_says_how) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(it_animates_until_paused),
+        IN_FOLDER(software_gl_shows_waves_under_a_clear_sky_and_then_the_clouds),
         IN_FOLDER(the_camera_orbits_zooms_and_resets),
         IN_FOLDER(the_picture_follows_a_resize),
         IN_FOLDER(ctrl_c_is_a_clean_way_to_leave),

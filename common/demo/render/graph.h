@@ -86,6 +86,7 @@ struct demo_graph {
     demo_graph_desc desc; // with the defaults filled in
     int count;            // of passes
     bool compute;         // whether they run as compute shaders, and not as fragment shaders
+    bool software_gl;     // as in the setup that it was made from
 
     GLuint programs[DEMO_MAX_PASSES];
     GLuint textures[DEMO_MAX_PASSES];

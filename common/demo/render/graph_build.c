@@ -161,6 +161,7 @@ static void describe_within_limits(demo_graph *graph, demo_setup setup) {
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
     setup.compute_shaders = graph->compute;
+    setup.software_gl = graph->software_gl;
     graph->count = describe(graph->renderer, &setup, &graph->desc);
     int longest = most;
     for (int pass = 0; pass < graph->count; pass++) {
@@ -201,6 +202,7 @@ demo_graph *demo_graph_create(const demo_renderer *renderer, const demo_setup *s
     memset(graph, 0, bytes);
     graph->renderer = renderer;
     graph->compute = setup->quality == DEMO_QUALITY_HIGH && GLEW_VERSION_4_3;
+    graph->software_gl = setup->software_gl;
     describe_within_limits(graph, *setup);
     graph->multisampled.samples = graph->desc.samples;
     glGenFramebuffers(1, &graph->framebuffer);
