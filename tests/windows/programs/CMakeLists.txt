@@ -18,6 +18,12 @@ if(NOT FERRY_WITH_CUDA)
     add_executable(serve_host ${tests}/serve/host.c ${tests}/serve/scene.c ${tests}/support/random.c)
     target_link_libraries(serve_host PRIVATE ferry_serve)
 
+    # test_windows.py builds this on the zip. Here it gets the strict warnings and the linter.
+    add_library(outside OBJECT outside.c)
+    target_link_libraries(outside PRIVATE ferry_display_shared)
+    target_include_directories(outside PRIVATE ${PROJECT_SOURCE_DIR}/common/base
+        ${PROJECT_SOURCE_DIR}/common/display/include)
+
     include(../doctor_fakes.cmake OPTIONAL)
     return()
 endif()
