@@ -47,6 +47,13 @@ def files() -> list[str]:
     return sorted(path.name for path in Path().iterdir())
 
 
+def is_writing() -> bool:
+    try:
+        return any(path.stat().st_size for path in Path().glob(".ferry*"))
+    except FileNotFoundError:  # a demo first tries the folder with files that it removes at once
+        return False
+
+
 def exports(library: Path) -> set[str]:
     table = run("x86_64-w64-mingw32-objdump", "-p", library).stdout.decode()
     return set(re.findall(r"^\t\[ *\d+\] (\w+)$", table, re.MULTILINE))
@@ -191,7 +198,7 @@ class Files(InFolder):
     def test_ctrl_c_ends_a_run_with_its_files_whole(self) -> None:
         flags = ("--headless", "--frames", "1000000", "--record", "v.y4m", "--report", "r.json")
         with subprocess.Popen((*FRACTAL, *flags), stderr=PIPE) as demo:
-            while demo.poll() is None and not any(p.stat().st_size for p in Path().glob(".ferry*")):
+            while demo.poll() is None and not is_writing():
                 time.sleep(0.05)
             demo.send_signal(signal.SIGINT)  # which Wine turns into Ctrl-C
             self.assertIn(b"stopped after", demo.communicate()[1])
