@@ -254,7 +254,6 @@ static void apply_input(demo_state *state, const demo_input *input) {
     // A picture that cannot be saved has been reported, and is no reason to end the show.
     if (input->keys.screenshot)
         demo_capture_screenshot(state, NULL);
-    state->is_hurried = (input->dragging || state->frames == 0) && !state->options->record;
 }
 
 static double next_dt(session *self) {
@@ -294,6 +293,8 @@ static bool answer(session *self, const ferry_input *polled, bool changed, bool 
     if (!demo_change_canvas(state, size))
         return false;
     apply_input(state, &input);
+    const bool is_starting = state->frames == 0 && !self->paused;
+    state->is_hurried = (input.dragging || is_starting) && !state->options->record;
     *ends = input.keys.quit || input.closed;
     self->is_stale = !polled->wanted;
     if (input.keys.toggle_pause)

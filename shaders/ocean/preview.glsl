@@ -20,7 +20,7 @@ vec4 shade(ivec2 texel, vec2 uv) {
         vec3 normal = vec3(0, 1, 0);
         for (int i = 0; i < 3; i++) {
             vec3 place = vec3(cascade_uv(i, eye.xz + range * ray.xz), i);
-            // There are no mipmaps yet, so waves fade out where they are smaller than a pixel.
+            // Making mipmaps would take more shaders, so waves that are under a pixel fade instead.
             float texels = exp2(cascade_level(i, 0.3 * range * pixel_angle / -ray.y));
             normal += textureLod(cascades, place, 0.0).xyz / max(texels, 1.0);
         }

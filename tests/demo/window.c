@@ -17,6 +17,10 @@ TEST(it_animates_until_paused) {
     assert_string_equal(report_text(read_report("r.json"), "draw"), "display");
 }
 
+#define PEEKED_OCEAN                                                                               \
+    "LIBGL_ALWAYS_SOFTWARE=1 LD_PRELOAD=\"$LD_PRELOAD libpeek.so libmishap.so\" "                  \
+    "ferry-ocean --window 640x360 --dt 0 "
+
 // The mean and the deviation of the green along a row of peek.c's, to the right of the panel.
 static void measure_row(const char *path, int row, double *mean, double *deviation) {
     enum {
@@ -37,9 +41,8 @@ static void measure_row(const char *path, int row, double *mean, double *deviati
 TEST(software_gl_shows_waves_under_a_clear_sky_and_then_the_clouds) {
     const char *const presets[] = {"breeze", "classic"};
     for (int i = 0; i < 2; i++) {
-        run_ok("rm -f 2.rgb; LIBGL_ALWAYS_SOFTWARE=1 LD_PRELOAD=\"$LD_PRELOAD libpeek.so\" "
-               "ferry-ocean --window 640x360 "
-               "--dt 0 --preset %s & await test -s 2.rgb; kill -INT $!; wait $!",
+        run_ok("rm -f 2.rgb; " PEEKED_OCEAN
+               "--preset %s & await test -s 2.rgb; kill -INT $!; wait $!",
                presets[i]);
         double sky, sea, clouds, waves;
         measure_row("1.rgb", 290, &sky, &clouds);
@@ -51,6 +54,19 @@ TEST(software_gl_shows_waves_under_a_clear_sky_and_then_the_clouds) {
         measure_row("2.rgb", 290, &sky, &clouds);
         assert_between(clouds, 10, 60);
     }
+}
+
+TEST(a_pause_before_the_first_frame_shows_the_complete_picture) {
+    const char *const keys[] = {"a", "space"};
+    double sky, clouds[2];
+    for (int i = 0; i < 2; i++) {
+        run_ok("rm -f 2.rgb; MISHAP=late " PEEKED_OCEAN "& await test -e ../stuck;"
+               "await 'window=$(xdotool search --pid $!)'; xdotool key --window $window %s;"
+               "rm ../stuck; await test -s 2.rgb; kill -INT $!; wait $!",
+               keys[i]);
+        measure_row("2.rgb", 290, &sky, &clouds[i]);
+    }
+    assert_true(clouds[1] == clouds[0]);
 }
 
 TEST(the_camera_orbits_zooms_and_resets) {
@@ -108,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(it_animates_until_paused),
         IN_FOLDER(software_gl_shows_waves_under_a_clear_sky_and_then_the_clouds),
+        IN_FOLDER(a_pause_before_the_first_frame_shows_the_complete_picture),
         IN_FOLDER(the_camera_orbits_zooms_and_resets),
         IN_FOLDER(the_picture_follows_a_resize),
         IN_FOLDER(ctrl_c_is_a_clean_way_to_leave),
