@@ -4,6 +4,7 @@
 #include "ocean/scene.glsl"
 #include "ocean/sky/dome.glsl"
 #include "ocean/water/cascades.glsl"
+#include "ocean/water/fresnel.glsl"
 
 uniform sampler2D air;
 
@@ -26,7 +27,7 @@ vec4 shade(ivec2 texel, vec2 uv) {
         }
         // The slopes that face the eye hide the others.
         normal = normalize(normal - 0.1 * ray);
-        mirror = 0.02 + 0.98 * pow(1.0 - saturate(-dot(normal, ray)), 5.0);
+        mirror = fresnel(-dot(normal, ray));
         ray = reflect(ray, normal);
     }
     vec3 light = mix(vec3(0.02, 0.09, 0.11) * skylight, clear_sky(dome_uv(ray)), mirror);

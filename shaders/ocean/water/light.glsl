@@ -5,11 +5,7 @@
 uniform sampler2D panorama;
 uniform sampler2D lights;
 
-// Schlick's approximation.
-float fresnel(float cosine) {
-    float grazing = 1.0 - saturate(cosine), grazing2 = grazing * grazing;
-    return 0.02 + 0.98 * grazing2 * grazing2 * grazing;
-}
+#include "ocean/water/fresnel.glsl"
 
 vec3 normal_of(vec2 slope) {
     return normalize(vec3(-slope.x, 1, -slope.y));
