@@ -28,8 +28,6 @@ static int open_both(bool window_first) {
     return !works;
 }
 
-#define ON_NVIDIA "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
-
 TEST(either_may_come_first_whichever_gl_has_the_window) {
     static const char *const vendors[] = {ON_NVIDIA, "__GLX_VENDOR_LIBRARY_NAME=mesa "};
     for (size_t i = 0; i < COUNT(vendors); i++)
